@@ -88,7 +88,7 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
             Some(Scalar::Int(digit @ (0 | 1))) => Some((digit == 1).into()),
             _ => None,
         }),
-        Kind::Integer | Kind::Axis => number(|x| matches!(x, Scalar::Int(_))),
+        Kind::Integer | Kind::Axis | Kind::Position => number(|x| matches!(x, Scalar::Int(_))),
         Kind::Float => number(|x| matches!(x, Scalar::Int(_) | Scalar::Float(_))),
         Kind::Scalar => number(|_| true),
         Kind::Text | Kind::Choice(_) => Ok(object.extract().ok().map(Value::Text)),
@@ -107,7 +107,7 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         Kind::Tuple(items) if object.len().ok() == Some(items.len()) => {
             list(object, items.iter().copied())
         }
-        Kind::Tuple(_) | Kind::Record(_) => Ok(None),
+        Kind::Tuple(_) | Kind::Record(_) | Kind::Fields(_) => Ok(None),
         Kind::Many(item) if object.is_instance_of::<PyTuple>() => {
             to_value(object, Kind::List(item))
         }

@@ -9,7 +9,7 @@ use crate::value::Value;
 /// A namespace of functions.
 #[derive(Debug)]
 pub struct Module {
-    /// Its name, which is empty for the top level.
+    /// Its name, which is empty for the top level. One inside another has a dot, as `signal.windows`.
     pub name: &'static str,
     /// Its functions, in groups with titles.
     pub groups: &'static [(&'static str, &'static [Function])],
@@ -147,4 +147,13 @@ macro_rules! functions {
     };
 }
 
-pub(crate) use functions;
+/// Calls the setter of each option that was given, which has that option's name.
+macro_rules! with_given {
+    ($options:expr, $($name:ident),*) => {{
+        let options = $options;
+        $(let options = $name.into_iter().fold(options, |options, given| options.$name(given));)*
+        options
+    }};
+}
+
+pub(crate) use {functions, with_given};

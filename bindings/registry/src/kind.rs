@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use insight_core::Scalar;
+
+use crate::value::Value;
+
 /// The type of a parameter or of a result. Axes and indices have kinds of their own, so that a
 /// language that counts from one can convert them without knowing the function.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +18,8 @@ pub enum Kind {
     Integer,
     /// The number of an axis: from zero, or from the end if negative.
     Axis,
+    /// One place along an axis, counted as axes are.
+    Position,
     /// A real number.
     Float,
     /// Any plain number.
@@ -54,8 +60,71 @@ pub enum Kind {
     Tuple(&'static [Kind]),
     /// A tuple whose items have names.
     Record(&'static Record),
+    /// Those of a record's parts that there are, under their names.
+    Fields(&'static Record),
     /// An object with methods.
     Object(&'static Class),
+}
+
+impl Kind {
+    /// The alternative that a value is, where this kind has several.
+    pub fn of(self, value: &Value) -> Self {
+        match (self, value) {
+            (Self::Optional(_), Value::None) => Self::Nothing,
+            (Self::Many(item), Value::List(_)) => Self::List(item),
+            (Self::Either(first, second), _) if !first.holds(value) => second.of(value),
+            (Self::Optional(kind) | Self::Many(kind) | Self::Either(kind, _), _) => kind.of(value),
+            _ => self,
+        }
+    }
+
+    /// The kind of one item of a list, a tuple or a record.
+    pub fn item(self, at: usize) -> Self {
+        match self {
+            Self::List(item) | Self::Rest(item) => Some(*item),
+            Self::Tuple(items) => items.get(at).copied(),
+            Self::Record(record) => record.fields.get(at).map(|field| field.1),
+            _ => None,
+        }
+        .unwrap_or(Self::Nothing)
+    }
+
+    /// The kind of one of some named values.
+    pub fn field(self, name: &str) -> Self {
+        match self {
+            Self::Named(item) => Some(*item),
+            Self::Fields(record) => record.fields.iter().find(|it| it.0 == name).map(|it| it.1),
+            _ => None,
+        }
+        .unwrap_or(Self::Nothing)
+    }
+
+    /// Whether a value, as it stands, has the form of this kind.
+    pub(crate) fn holds(self, value: &Value) -> bool {
+        use Kind::*;
+
+        let kind = self.of(value);
+        match (kind, value) {
+            (Tuple(items), Value::List(given)) if items.len() != given.len() => false,
+            (Record(record), Value::List(given)) if record.fields.len() != given.len() => false,
+            (List(_) | Rest(_) | Tuple(_) | Record(_), Value::List(items)) => {
+                items.iter().enumerate().all(|(at, item)| kind.item(at).holds(item))
+            }
+            (Nothing, Value::None)
+            | (Bool, Value::Scalar(self::Scalar::Bool(_)))
+            | (Integer | Axis | Position | Float, Value::Scalar(self::Scalar::Int(_)))
+            | (Float, Value::Scalar(self::Scalar::Float(_)))
+            | (Scalar | Operand, Value::Scalar(_))
+            | (Text | Path | Choice(_) | DType | Device, Value::Text(_))
+            | (Path, Value::Path(_))
+            | (DType, Value::DType(_))
+            | (Device, Value::Device(_))
+            | (Array | Indices | View | Update | Operand, Value::Array(_))
+            | (Named(_) | Fields(_), Value::Named(_))
+            | (Object(_), Value::Object(_)) => true,
+            _ => false,
+        }
+    }
 }
 
 /// A result with several named parts.
@@ -84,7 +153,7 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Self::Nothing => "nothing",
             Self::Bool => "true or false",
-            Self::Integer | Self::Axis => "an integer",
+            Self::Integer | Self::Axis | Self::Position => "an integer",
             Self::Float => "a real number",
             Self::Scalar => "a number",
             Self::Text => "a string",
@@ -100,7 +169,9 @@ impl fmt::Display for Kind {
             Self::Named(kind) => return write!(f, "a table of names, each for {kind}"),
             Self::Either(first, second) => return write!(f, "{first} or {second}"),
             Self::Tuple(kinds) => return write!(f, "a list of {} items", kinds.len()),
-            Self::Record(Record { name, .. }) | Self::Object(Class { name, .. }) => {
+            Self::Record(Record { name, .. })
+            | Self::Fields(Record { name, .. })
+            | Self::Object(Class { name, .. }) => {
                 return write!(f, "a {name}");
             }
         })

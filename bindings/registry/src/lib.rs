@@ -15,20 +15,25 @@
 //! ```
 
 // A module imports only from those above it.
-mod kind;
 mod value;
 
+mod kind;
+mod nested;
+
 mod convert;
+mod origin;
 mod types;
 
 mod function;
 
 mod functions;
+mod invoke;
 
 mod warnings;
 
 pub use function::{Function, Module, Parameter};
 pub use functions::{MODULES, find};
 pub use kind::{Class, Kind, Record};
+pub use origin::Origin;
 pub use value::{Handle, Value};
 pub use warnings::{collect_warnings, take_warnings};

@@ -36,6 +36,8 @@ macro_rules! tagged {
 tagged! {
     /// The number of an axis.
     Axis(isize): Kind::Axis;
+    /// One place along an axis.
+    Position(isize): Kind::Position;
     /// An array of positions.
     Indices(Array): Kind::Indices;
     /// An argument's elements in another shape or order.
@@ -94,6 +96,28 @@ impl<T: FromValue> FromValue for Named<T> {
 impl<T: IntoValue> IntoValue for Named<T> {
     fn into_value(self) -> Value {
         Value::Named(self.0.into_iter().map(|(name, item)| (name, item.into_value())).collect())
+    }
+}
+
+/// A [`record!`] whose parts are optional, given as those that there are, under their names.
+pub(crate) struct Fields<T>(pub(crate) T);
+
+impl<T: Typed> Fields<T> {
+    const RECORD: &'static kind::Record = match T::KIND {
+        Kind::Record(record) => record,
+        _ => panic!("only a record has fields"),
+    };
+}
+
+impl<T: Typed> Typed for Fields<T> {
+    const KIND: Kind = Kind::Fields(Self::RECORD);
+}
+
+impl<T: IntoValue> IntoValue for Fields<T> {
+    fn into_value(self) -> Value {
+        let Value::List(parts) = self.0.into_value() else { unreachable!("a record is a list") };
+        let named = Self::RECORD.fields.iter().map(|field| field.0.into()).zip(parts);
+        Value::Named(named.filter(|(_, part)| !matches!(part, Value::None)).collect())
     }
 }
 

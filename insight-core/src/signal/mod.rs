@@ -1,13 +1,29 @@
 //! Signal processing, with the defaults and the numbers of `scipy.signal`.
+//!
+//! Work is done on the signal's device. Coefficients and windows may be on any.
 
-mod options;
-mod sections;
-mod segments;
-mod spectral;
+// A module imports only from the groups above it.
+mod blocks;
 mod table;
-mod window;
 
-pub use options::{Detrend, Scaling, Spectrogram, Welch};
-pub use sections::{Filtered, Filtering, sosfilt};
-pub use spectral::{PowerOverTime, PowerSpectrum, spectrogram, welch};
-pub use window::{Window, hann, hann_periodic};
+mod waveforms;
+pub mod windows;
+
+mod design;
+
+mod filters;
+
+mod convolution;
+
+mod peaks;
+mod smoothing;
+mod spectra;
+
+mod radar;
+
+pub use windows::Window;
+#[allow(unused_imports, unreachable_pub)]
+pub use {
+    convolution::*, design::*, filters::*, peaks::*, radar::*, smoothing::*, spectra::*,
+    waveforms::*,
+};

@@ -1,14 +1,32 @@
-//! Arrays whose values are worked out on the host.
+//! Coefficients, windows and other small arrays that go with a signal.
 
 use crate::error::bail;
-use crate::{Array, DType, Device, Result};
+use crate::{Array, DType, Device, Result, result_type};
 
-/// `n` doubles on a signal's device, or on the CPU if that has none; or singles if there is no CPU.
+/// The dtype of a result: one that holds all of these, and is a float or complex.
+pub(super) fn promoted<'a>(arrays: impl IntoIterator<Item = &'a Array>) -> DType {
+    let given = arrays.into_iter().map(Array::dtype).fold(DType::Bool, result_type);
+    if given.real().is_float() { given } else { DType::F64 }
+}
+
+/// Coefficients from any device, in a dtype and on the device of the signal that they are for.
+pub(super) fn brought(values: &Array, dtype: DType, device: Device) -> Result<Array> {
+    // Each device may lack the other's dtype.
+    if device.supports(values.dtype()) {
+        values.to(device)?.astype(dtype)
+    } else {
+        values.astype(dtype)?.to(device)
+    }
+}
+
+/// Where doubles go that belong on a device: there, or on the CPU if it has none.
+pub(super) fn home_of_doubles(device: Device) -> Device {
+    if device.supports(DType::F64) { device } else { Device::cpu().unwrap_or(device) }
+}
+
+/// `n` doubles in their [home](home_of_doubles) beside a signal; or singles if there is no CPU.
 pub(super) fn doubles(n: usize, value: impl Fn(usize) -> f64, beside: &Array) -> Result<Array> {
-    let device = match beside.device() {
-        device if device.supports(DType::F64) => device,
-        device => Device::cpu().unwrap_or(device),
-    };
+    let device = home_of_doubles(beside.device());
     table(n, value, device.default_dtype(DType::F64), device)
 }
 

@@ -100,6 +100,6 @@ fn spectra_stay_on_the_device() -> Result<()> {
     assert_eq!(floats(&each.power.argmax(0)?), [11.0; 5]);
     // The density, over bins 20 Hz apart, adds up to half the squared amplitude.
     assert!((floats(&mean.power).iter().sum::<f64>() * 20.0 - 2.0).abs() < 1e-5);
-    assert_gives(signal::hann(3), real(), &[0.0, 1.0, 0.0]);
+    assert_gives(signal::windows::hann(3), real(), &[0.0, 1.0, 0.0]);
     Ok(())
 }

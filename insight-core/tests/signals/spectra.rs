@@ -73,15 +73,15 @@ fn bad_options_are_named() -> Result<()> {
         (default().nfft(255), ErrorKind::Value, "nfft (255)"),
         (default().axis(1), ErrorKind::Index, "axis 1"),
         (default().window(Window::Tukey(f64::NAN)), ErrorKind::Value, "NaN"),
-        (default().window(signal::hann(301)?), ErrorKind::Value, "too short"),
-        (default().window(signal::hann(8)?).nperseg(9), ErrorKind::Shape, "8 weights"),
+        (default().window(signal::windows::hann(301)?), ErrorKind::Value, "too short"),
+        (default().window(signal::windows::hann(8)?).nperseg(9), ErrorKind::Shape, "8 weights"),
         (default().window(ins::ones([2, 2], DType::F32)?), ErrorKind::Shape, "one axis"),
         (default().window(ins::ones([2], DType::Complex64)?), ErrorKind::DType, "real"),
     ] {
         assert_fails(signal::welch(&x, options), kind, words);
     }
     assert!(signal::welch(&x, default().nfft(usize::MAX)).is_err());
-    assert_fails(signal::hann(usize::MAX), ErrorKind::OutOfMemory, "cannot allocate");
+    assert_fails(signal::windows::hann(usize::MAX), ErrorKind::OutOfMemory, "cannot allocate");
     Ok(())
 }
 

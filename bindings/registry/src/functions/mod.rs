@@ -47,7 +47,8 @@ pub static MODULES: &[Module] = &[
     Module { name: "linalg", groups: &[("Linear algebra", linalg::FUNCTIONS)] },
     Module { name: "profile", groups: &[("Timing and counting work", profile::FUNCTIONS)] },
     Module { name: "random", groups: &[("Random numbers", random::FUNCTIONS)] },
-    Module { name: "signal", groups: &[("Signal processing", signal::FUNCTIONS)] },
+    signal::SIGNAL,
+    signal::WINDOWS,
     Module { name: "stencil", groups: &[("Stencils and meshes", stencil::FUNCTIONS)] },
 ];
 
@@ -67,10 +68,10 @@ mod prelude {
     };
 
     pub(super) use crate::convert::refuse;
-    pub(super) use crate::function::functions;
+    pub(super) use crate::function::{functions, with_given};
     pub(super) use crate::types::{
-        Axes, Axis, Either, Indices, Many, Named, Object, Rest, Update, View, along, choice, class,
-        record,
+        Axes, Axis, Either, Fields, Indices, Many, Named, Object, Position, Rest, Update, View,
+        along, choice, class, record,
     };
 
     /// Makes an array on a device, or else on the default one. `make` gets the dtype: the one

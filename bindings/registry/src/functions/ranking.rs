@@ -26,6 +26,10 @@ fn over(axes: &Axes, keepdims: bool, method: Method) -> QuantileOptions {
     QuantileOptions::default().axes(along(axes, keepdims)).method(method)
 }
 
+fn positions(kth: Many<Position>) -> Vec<isize> {
+    kth.0.into_iter().map(|at| at.0).collect()
+}
+
 functions! {
     /// The elements in order along an axis, or with none, those of the flattened array. NaN is
     /// greater than every number.
@@ -42,15 +46,15 @@ functions! {
 
     /// The elements along an axis, arranged so that at each position of `kth` is the one that `sort`
     /// would put there, with none greater before it and none less after it. It takes as long as a sort.
-    fn partition(a: Array, kth: Many<isize>, axis: Option<Axis> = -1) -> Array {
+    fn partition(a: Array, kth: Many<Position>, axis: Option<Axis> = -1) -> Array {
         let (a, axis) = or_flattened(&a, axis)?;
-        ins::partition(&a, kth.0, axis)
+        ins::partition(&a, positions(kth), axis)
     }
 
     /// Where along the axis each element that `partition` gives comes from. It takes as long as a sort.
-    fn argpartition(a: Array, kth: Many<isize>, axis: Option<Axis> = -1) -> Indices {
+    fn argpartition(a: Array, kth: Many<Position>, axis: Option<Axis> = -1) -> Indices {
         let (a, axis) = or_flattened(&a, axis)?;
-        ins::argpartition(&a, kth.0, axis).map(Indices)
+        ins::argpartition(&a, positions(kth), axis).map(Indices)
     }
 
     /// The `k` greatest or least elements along an axis. NaN is greater than every number, and of

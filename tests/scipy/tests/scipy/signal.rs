@@ -38,8 +38,12 @@ fn hann_in_both_forms() {
     let mut python = Python::new();
     python.line("from scipy.signal.windows import hann");
     for n in (0..10).chain([255, 1024]) {
-        python.close(&signal::hann(n).unwrap(), &format!("hann({n})"), 4.0);
-        python.close(&signal::hann_periodic(n).unwrap(), &format!("hann({n}, sym=False)"), 4.0);
+        python.close(&signal::windows::hann(n).unwrap(), &format!("hann({n})"), 4.0);
+        python.close(
+            &signal::windows::hann_periodic(n).unwrap(),
+            &format!("hann({n}, sym=False)"),
+            4.0,
+        );
     }
     python.check();
 }
@@ -52,7 +56,7 @@ fn every_option_on_real_and_complex_signals() {
         "noise(600) + 1j * noise(600)",
         "np.complex64(noise(600) - 1j * noise(600))",
     ]);
-    let weights = signal::hann(51).unwrap();
+    let weights = signal::windows::hann(51).unwrap();
     python.bind("weights", &weights);
     for x in &signals {
         compare!(python, x, "");

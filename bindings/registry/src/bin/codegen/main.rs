@@ -17,7 +17,7 @@ fn doc_lines(doc: &str) -> impl Iterator<Item = &str> {
 fn main() -> io::Result<ExitCode> {
     let is_check = env::args().any(|argument| argument == "--check");
     let modules = MODULES.iter().map(|module| {
-        let name = if module.name.is_empty() { "top" } else { module.name };
+        let name = if module.name.is_empty() { "top" } else { module.name }.replace('.', "_");
         (format!("bindings/python/insight/_generated/{name}.py"), python::module(module))
     });
     let mut code = ExitCode::SUCCESS;

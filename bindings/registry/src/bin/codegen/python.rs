@@ -131,7 +131,7 @@ fn given(kind: Kind) -> String {
     match kind {
         Kind::Nothing | Kind::Update => "None".into(),
         Kind::Bool => "bool".into(),
-        Kind::Integer | Kind::Axis => "int".into(),
+        Kind::Integer | Kind::Axis | Kind::Position => "int".into(),
         Kind::Float => "float".into(),
         Kind::Scalar => "Scalar".into(),
         Kind::Text | Kind::Path => "str".into(),
@@ -145,6 +145,7 @@ fn given(kind: Kind) -> String {
             format!("tuple[{}, ...]", given(*item))
         }
         Kind::Named(item) => format!("dict[str, {}]", given(*item)),
+        Kind::Fields(_) => "dict[str, Array]".into(),
         Kind::Either(first, second) => format!("{} | {}", given(*first), given(*second)),
         Kind::Tuple(items) => tuple(items, given),
         Kind::Record(Record { name, .. }) | Kind::Object(Class { name, .. }) => (*name).into(),

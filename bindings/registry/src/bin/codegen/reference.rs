@@ -1,5 +1,7 @@
 //! The manual's list of functions.
 
+use std::collections::HashSet;
+
 use insight_registry::{Function, MODULES, Module};
 
 use crate::{doc_lines, python};
@@ -13,8 +15,9 @@ The functions of the bindings, as [Python](python.md) spells them. `help` has mo
 
 pub(crate) fn page() -> String {
     let mut page = String::from(HEADER);
+    let mut listed = HashSet::new();
     for module in MODULES {
-        for (title, functions) in module.groups {
+        for (title, functions) in module.groups.iter().filter(|group| listed.insert(group.0)) {
             page += &format!("\n## {title}\n\n| function | |\n|---|---|\n");
             page.extend(functions.iter().map(|function| row(module, function)));
         }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::table::table;
+use super::table::{brought, table};
 use crate::error::bail;
 use crate::{Array, DType, Device, Result};
 
@@ -54,11 +54,7 @@ impl Window {
                 bail!(Value, "a Tukey window's fraction is NaN")
             }
             Self::Tukey(edges) => (&[0.5, -0.5], edges.clamp(0.0, 1.0)),
-            // Each device may lack the other's dtype.
-            Self::Weights(ref weights) if device.supports(weights.dtype()) => {
-                return weights.to(device)?.astype(dtype);
-            }
-            Self::Weights(ref weights) => return weights.astype(dtype)?.to(device),
+            Self::Weights(ref weights) => return brought(weights, dtype, device),
         };
         let weight = |i: usize| {
             // Measuring from the nearer end makes the two halves equal to the bit.
@@ -76,7 +72,7 @@ impl Window {
 /// A symmetric Hann window of `n` points, as filter design wants: `F64` where the device has that.
 ///
 /// ```
-/// let window = insight_core::signal::hann(3)?;
+/// let window = insight_core::signal::windows::hann(3)?;
 /// assert_eq!(window.to_vec::<f64>()?, [0.0, 1.0, 0.0]);
 /// # Ok::<(), insight_core::Error>(())
 /// ```

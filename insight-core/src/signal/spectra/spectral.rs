@@ -1,11 +1,9 @@
 //! Estimates of how a signal's power is spread over frequency.
 
-use std::ops::Range;
-
 use super::segments::Segments;
-use super::table::doubles;
 use super::{Spectrogram, Welch};
-use crate::{Array, Index, Result, add, divide, multiply, s};
+use crate::signal::table::doubles;
+use crate::{Array, Result, divide, multiply};
 
 /// What [`welch`] gives.
 #[derive(Clone, Debug)]
@@ -50,19 +48,10 @@ pub fn welch(x: &Array, options: Welch) -> Result<PowerSpectrum> {
     let Some(segments) = Segments::of(x, &options.0)? else {
         return nothing(x).map(|power| PowerSpectrum { frequencies: power.clone(), power });
     };
-    let mean = divide(total(&segments, 0..segments.count())?, segments.count())?;
+    let total = segments.blocks().sum(|range| segments.energy(range)?.sum(-2))?;
+    let mean = divide(total, segments.count())?;
     let power = segments.arrange(&multiply(mean, segments.scale()?)?)?;
     Ok(PowerSpectrum { frequencies: segments.frequencies()?, power })
-}
-
-/// Adding by halves keeps the rounding error of hours of single-precision signal small.
-fn total(segments: &Segments, range: Range<usize>) -> Result<Array> {
-    let blocks = range.len().div_ceil(segments.block());
-    if blocks == 1 {
-        return segments.energy(range)?.sum(-2)?.eval();
-    }
-    let middle = range.start + blocks / 2 * segments.block();
-    add(total(segments, range.start..middle)?, total(segments, middle..range.end)?)?.eval()
 }
 
 /// The power spectrum of each of a signal's segments, as `scipy.signal.spectrogram`.
@@ -84,12 +73,8 @@ pub fn spectrogram(x: &Array, options: Spectrogram) -> Result<PowerOverTime> {
         let power = nothing(x)?;
         return Ok(PowerOverTime { frequencies: power.clone(), times: power.clone(), power });
     };
-    let (mut power, scale) = (segments.blank()?, segments.scale()?);
-    for start in (0..segments.count()).step_by(segments.block()) {
-        let range = start..segments.count().min(start + segments.block());
-        let block = multiply(segments.energy(range.clone())?, &scale)?;
-        power.assign(s![Index::Ellipsis, range, ..], &block)?;
-    }
+    let scale = segments.scale()?;
+    let power = segments.blocks().join(-2, |range| multiply(segments.energy(range)?, &scale))?;
     let power = segments.arrange(&power)?;
     Ok(PowerOverTime { frequencies: segments.frequencies()?, times: segments.times()?, power })
 }

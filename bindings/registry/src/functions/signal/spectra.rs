@@ -1,11 +1,10 @@
-//! Signal processing, with the parameters of `scipy.signal`.
+//! Spectra.
 
-#![allow(non_snake_case, reason = "SciPy calls the length of a window `M`")]
+use insight_core::signal::{self, Detrend, Scaling, Spectrogram, Welch};
 
-use insight_core::signal::{self, Detrend, Filtering, Scaling, Spectrogram, Welch, Window};
-
-use super::prelude::*;
+use super::windows::{Taper, taper};
 use crate::Value;
+use crate::functions::prelude::*;
 
 record! {
     /// The frequency of each bin, and the power in it.
@@ -17,36 +16,17 @@ record! {
     PowerOverTime { frequencies: Array, times: Array, power: Array }
 }
 
-/// The window that takes a parameter.
-struct Tukey;
 /// The only average of segments that there is.
 struct Mean;
 /// The only mode of a spectrogram that there is.
 struct Psd;
 
-choice!(Window {
-    "boxcar" => Window::Boxcar,
-    "hann" => Window::Hann,
-    "hann_periodic" => Window::Hann,
-    "hamming" => Window::Hamming,
-    "blackman" => Window::Blackman,
-});
-choice!(Tukey { "tukey" => Tukey, "tukey_periodic" => Tukey });
 choice!(Detrend { "constant" => Detrend::Constant, "linear" => Detrend::Linear });
 choice!(Scaling { "density" => Scaling::Density, "spectrum" => Scaling::Spectrum });
 choice!(Mean { "mean" => Mean });
 choice!(Psd { "psd" => Psd });
 
-type Taper = Either<Window, Either<(Tukey, f64), Array>>;
 type Trend = Option<Either<Detrend, bool>>;
-
-fn taper(window: Taper) -> Window {
-    match window {
-        Either::First(named) => named,
-        Either::Second(Either::First((Tukey, fraction))) => Window::Tukey(fraction),
-        Either::Second(Either::Second(weights)) => weights.into(),
-    }
-}
 
 fn trend(detrend: Trend) -> Result<Detrend> {
     match detrend {
@@ -56,32 +36,7 @@ fn trend(detrend: Trend) -> Result<Detrend> {
     }
 }
 
-/// Calls the setter of each option that was given, which has that option's name.
-macro_rules! with_given {
-    ($options:expr, $($name:ident),*) => {{
-        let options = $options;
-        $(let options = $name.into_iter().fold(options, |options, given| options.$name(given));)*
-        options
-    }};
-}
-
 functions! {
-    /// A Hann window of `M` points: symmetric, as filter design wants, or else periodic, as
-    /// spectral analysis does.
-    fn hann(M: usize, sym: bool = true, *, device: Option<Device>) -> Array {
-        let window = if sym { signal::hann } else { signal::hann_periodic };
-        create(device, None, DType::F64, |_| window(M))
-    }
-
-    /// Filters a signal by second-order sections, as `scipy.signal.sosfilt`.
-    ///
-    /// Given a first state `zi`, it gives the last one too: `(y, zf)`.
-    fn sosfilt(sos: Array, x: Array, axis: Axis = -1, zi: Option<Array>) -> Either<Array, (Array, Array)> {
-        let (options, zi) = (Filtering::default().axis(axis.0), zi.as_ref());
-        let signal::Filtered { y, zf, .. } = signal::sosfilt(&sos, &x, with_given!(options, zi))?;
-        Ok(if zi.is_some() { Either::Second((y, zf)) } else { Either::First(y) })
-    }
-
     /// The mean of the power spectra of a signal's overlapping segments, as `scipy.signal.welch`.
     ///
     /// `window` is a name, `("tukey", fraction)` or an array of weights. By default a segment has

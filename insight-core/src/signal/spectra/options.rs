@@ -1,6 +1,6 @@
 //! The options of the spectral estimates.
 
-use super::Window;
+use crate::signal::Window;
 
 /// What is taken out of each segment before its transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,19 +3,14 @@
 use std::ops::Range;
 
 use super::options::{Detrend, Options, Scaling};
-use super::table::{doubles, table};
-use super::window::Window;
 use crate::error::bail;
-use crate::{Array, Axes, DType, DeviceKind, Result, fft, s};
+use crate::signal::Window;
+use crate::signal::blocks::Blocks;
+use crate::signal::table::{doubles, table};
+use crate::{Array, Axes, DType, Result, fft};
 use crate::{add, divide, imag, multiply, real, square, subtract};
 
 const DEFAULT_NPERSEG: usize = 256;
-
-/// On a CPU, a block and its transform stay in the cache from one step to the next.
-const CPU_BLOCK_BYTES: usize = 1 << 20;
-
-/// Elsewhere, a block must be large to keep the device busy.
-const GPU_BLOCK_BYTES: usize = 64 << 20;
 
 pub(super) struct Segments<'a> {
     options: &'a Options,
@@ -74,12 +69,9 @@ impl<'a> Segments<'a> {
         self.frames.shape()[self.frames.ndim() - 2]
     }
 
-    /// How many segments to work on at a time.
-    pub(super) fn block(&self) -> usize {
-        let on_cpu = self.frames.device().kind() == DeviceKind::Cpu;
-        let bytes = if on_cpu { CPU_BLOCK_BYTES } else { GPU_BLOCK_BYTES };
+    pub(super) fn blocks(&self) -> Blocks {
         let channels = self.frames.size() / self.count() / self.nperseg;
-        (bytes / self.dtype.size() / channels / self.nfft).max(1)
+        Blocks::new(self.count(), channels * self.nfft * self.dtype.size(), self.frames.device())
     }
 
     fn is_onesided(&self) -> bool {
@@ -115,12 +107,6 @@ impl<'a> Segments<'a> {
             Scaling::Spectrum => square(self.window.sum(..)?)?,
         };
         divide(table(self.bins(), sides, self.dtype.real(), self.frames.device())?, gain)?.eval()
-    }
-
-    /// Room for the energy of every segment.
-    pub(super) fn blank(&self) -> Result<Array> {
-        let shape = [&self.frames.shape()[..self.frames.ndim() - 1], &[self.bins()]].concat();
-        self.window.slice(s![0])?.broadcast_to(shape)?.full_like(0)
     }
 
     /// Moves the last axis, of frequency, to where the signal had time.

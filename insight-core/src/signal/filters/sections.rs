@@ -1,8 +1,9 @@
 //! Recursive filters in second-order sections.
 
 use crate::error::bail;
+use crate::signal::table::promoted;
 use crate::stencil::scan;
-use crate::{Array, DType, Result, Scalar, add, multiply, result_type, s, stack, subtract};
+use crate::{Array, Result, Scalar, add, multiply, s, stack, subtract};
 
 /// The most sections in one pass over the signal. Their state stays in registers.
 const SECTIONS_PER_PASS: usize = 4;
@@ -58,8 +59,7 @@ pub struct Filtered {
 /// ```
 pub fn sosfilt(sos: &Array, x: &Array, Filtering { axis, zi }: Filtering) -> Result<Filtered> {
     let sections = sections(sos)?;
-    let given = zi.iter().chain([sos, x]).map(Array::dtype).fold(DType::Bool, result_type);
-    let dtype = if given.real().is_float() { given } else { DType::F64 };
+    let dtype = promoted(zi.iter().chain([sos, x]));
     let mut y = x.astype(dtype)?.moveaxis(axis, -1)?;
 
     let mut shape = [&[sections.len()], x.shape()].concat();

@@ -1,0 +1,3 @@
+"""Windows, as in `scipy.signal.windows`."""
+
+from .._generated.signal_windows import *

@@ -1,0 +1,5 @@
+//! Convolution.
+
+use crate::functions::prelude::*;
+
+functions! {}

@@ -1,0 +1,5 @@
+//! Filter design.
+
+use crate::functions::prelude::*;
+
+functions! {}

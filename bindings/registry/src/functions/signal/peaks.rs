@@ -1,0 +1,5 @@
+//! Peaks.
+
+use crate::functions::prelude::*;
+
+functions! {}

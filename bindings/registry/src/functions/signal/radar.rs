@@ -1,0 +1,5 @@
+//! Radar and radio.
+
+use crate::functions::prelude::*;
+
+functions! {}

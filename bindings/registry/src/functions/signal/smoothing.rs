@@ -1,0 +1,5 @@
+//! Smoothing and analytic signals.
+
+use crate::functions::prelude::*;
+
+functions! {}

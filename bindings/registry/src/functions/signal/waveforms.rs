@@ -1,0 +1,5 @@
+//! Waveforms.
+
+use crate::functions::prelude::*;
+
+functions! {}

@@ -1,0 +1,175 @@
+//! Calls from a language that hands over its values as they are, and lets the registry sort them out.
+
+use insight_core::{Device, Error, ErrorKind, Result, Scalar};
+
+use crate::function::{Function, Parameter};
+use crate::kind::Kind;
+use crate::origin::Origin;
+use crate::value::Value;
+
+impl Function {
+    /// Calls it with some arguments by position, where `None` is one left out, and some by name.
+    ///
+    /// Nested lists of numbers become arrays where a parameter wants one, on the device of the first
+    /// array among the arguments. Axes and positions, in and out, count from `origin`.
+    pub fn invoke(
+        &'static self,
+        origin: Origin,
+        positional: Vec<Option<Value>>,
+        named: Vec<(String, Value)>,
+    ) -> Result<Value> {
+        let given = self.bind(positional, named)?;
+        let device = given.iter().flatten().find_map(device_among);
+        let run = || {
+            let values = self.parameters.iter().zip(given);
+            let values = values.map(|(parameter, value)| self.argument(parameter, value, origin));
+            origin.out(self.result, self.call(values.collect::<Result<_>>()?)?)
+        };
+        match device {
+            Some(device) => device.scope(run),
+            None => run(),
+        }
+    }
+
+    /// What was given for each parameter.
+    fn bind(
+        &self,
+        mut given: Vec<Option<Value>>,
+        named: Vec<(String, Value)>,
+    ) -> Result<Vec<Option<Value>>> {
+        let parameters = self.parameters;
+        if let Some(rest) = parameters.iter().position(|it| matches!(it.kind, Kind::Rest(_))) {
+            let items = given.split_off(rest.min(given.len()));
+            given.resize(rest, None);
+            given.push(Some(Value::List(
+                items.into_iter().map(|it| it.unwrap_or(Value::None)).collect(),
+            )));
+        }
+        while given.pop_if(|last| last.is_none()).is_some() {}
+        let most = parameters.iter().position(|it| it.starts_named).unwrap_or(parameters.len());
+        if given.len() > most {
+            let count = given.len();
+            return Err(
+                self.misuse(format!("takes at most {most} arguments by position, not {count}"))
+            );
+        }
+        given.resize(parameters.len(), None);
+        for (name, value) in named {
+            let Some(at) = parameters.iter().position(|it| it.name == name) else {
+                let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
+                return Err(self.misuse(format!("there is no `{name}` in ({})", names.join(", "))));
+            };
+            if given[at].replace(value).is_some() {
+                return Err(self.misuse(format!("`{name}` is given twice")));
+            }
+        }
+        Ok(given)
+    }
+
+    fn argument(
+        &self,
+        parameter: &Parameter,
+        given: Option<Value>,
+        origin: Origin,
+    ) -> Result<Value> {
+        let Parameter { name, kind, .. } = parameter;
+        let Some(value) = given else {
+            return parameter.default().ok_or_else(|| self.misuse(format!("`{name}` is missing")));
+        };
+        match conform(*kind, &value, origin) {
+            Ok(Some(value)) => Ok(value),
+            Ok(None) => Err(self.misuse(format!("`{name}` must be {kind}"))),
+            Err(error) => {
+                Err(Error::new(error.kind(), format!("{}: `{name}`: {error}", self.name)))
+            }
+        }
+    }
+
+    fn misuse(&self, why: String) -> Error {
+        Error::new(ErrorKind::DType, format!("{}: {why}", self.name))
+    }
+}
+
+fn device_among(value: &Value) -> Option<Device> {
+    match value {
+        Value::Array(array) => Some(array.device()),
+        Value::List(items) => items.iter().find_map(device_among),
+        _ => None,
+    }
+}
+
+/// The value as a parameter of that kind takes it, or `None` if it is not of the kind.
+fn conform(kind: Kind, value: &Value, origin: Origin) -> Result<Option<Value>> {
+    let integer = |number| Value::Scalar(Scalar::Int(number));
+    let either = |first, second| match conform(first, value, origin)? {
+        None => conform(second, value, origin),
+        found => Ok(found),
+    };
+    Ok(match (kind, value) {
+        (Kind::Optional(_) | Kind::Nothing, Value::None) => Some(Value::None),
+        (Kind::Optional(kind), _) => conform(*kind, value, origin)?,
+        (Kind::Either(first, second), _) => either(*first, *second)?,
+        (Kind::Many(item), Value::List(_)) => either(Kind::List(item), *item)?,
+        (Kind::Many(item), _) => either(*item, Kind::List(item))?,
+        (Kind::Integer, _) => whole(value)?.map(integer),
+        (Kind::Axis | Kind::Position, _) => {
+            whole(value)?.map(|number| origin.number_in(number)).transpose()?.map(integer)
+        }
+        (Kind::Bool | Kind::Float | Kind::Scalar, _) => {
+            number(value)?.map(Value::Scalar).filter(|number| kind.holds(number))
+        }
+        (Kind::Operand, Value::Scalar(_)) => Some(value.clone()),
+        (Kind::Array | Kind::Operand, _) => value.to_array(None)?.map(Value::Array),
+        (Kind::Indices, _) => {
+            let positions = whole_numbers(value).to_array(None)?;
+            positions.map(|at| origin.positions_in(at)).transpose()?.map(Value::Array)
+        }
+        (Kind::Tuple(kinds), Value::List(items)) if kinds.len() != items.len() => None,
+        (Kind::List(_) | Kind::Rest(_) | Kind::Tuple(_), Value::List(items)) => {
+            let items = items.iter().enumerate().map(|(at, it)| conform(kind.item(at), it, origin));
+            items.collect::<Result<Option<_>>>()?.map(Value::List)
+        }
+        (Kind::List(Kind::Float | Kind::Integer | Kind::Position), Value::Array(row))
+            if row.ndim() == 1 =>
+        {
+            let items = row.to_scalars()?.into_iter().map(Value::Scalar);
+            conform(kind, &Value::List(items.collect()), origin)?
+        }
+        (Kind::Named(_), Value::List(items)) if items.is_empty() => Some(Value::Named(Vec::new())),
+        (Kind::Named(item), Value::Named(items)) => {
+            let items = items.iter().map(|(name, value)| {
+                Ok(conform(*item, value, origin)?.map(|value| (name.clone(), value)))
+            });
+            items.collect::<Result<Option<_>>>()?.map(Value::Named)
+        }
+        _ => kind.holds(value).then(|| value.clone()),
+    })
+}
+
+/// A plain number, or the element of an array with no axes.
+fn number(value: &Value) -> Result<Option<Scalar>> {
+    Ok(match value {
+        Value::Scalar(number) => Some(*number),
+        Value::Array(array) if array.ndim() == 0 => array.to_scalars()?.pop(),
+        _ => None,
+    })
+}
+
+fn whole(value: &Value) -> Result<Option<i128>> {
+    Ok(match number(value)?.map(|number| whole_numbers(&Value::Scalar(number))) {
+        Some(Value::Scalar(Scalar::Int(number))) => Some(number),
+        _ => None,
+    })
+}
+
+/// Makes an integer of each float with no fraction, as some languages have no other integers.
+fn whole_numbers(value: &Value) -> Value {
+    const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        &Value::Scalar(Scalar::Float(x)) if x.fract() == 0.0 && x.abs() <= EXACT => {
+            Value::Scalar(Scalar::Int(x as i128))
+        }
+        Value::List(items) => Value::List(items.iter().map(whole_numbers).collect()),
+        _ => value.clone(),
+    }
+}

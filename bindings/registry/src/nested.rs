@@ -1,0 +1,62 @@
+//! Arrays from nested lists.
+
+use insight_core::{Array, DType, Error, ErrorKind, Result, Scalar};
+
+use crate::value::Value;
+
+/// More axes than any array has.
+const TOO_DEEP: usize = 64;
+const RAGGED: &str = "the rows of an array must have one length";
+
+impl Value {
+    /// An array, a number, or nested lists of those, as one array; or `None` for anything else. What
+    /// is not yet an array goes on the current device.
+    pub fn to_array(&self, dtype: Option<DType>) -> Result<Option<Array>> {
+        let (mut shape, mut numbers) = (Vec::new(), Vec::new());
+        match self {
+            Self::Array(array) => array.astype(dtype.unwrap_or(array.dtype())).map(Some),
+            _ if self.flatten(0, &mut shape, &mut numbers)? => {
+                Array::from_scalars(&numbers, shape, dtype).map(Some)
+            }
+            Self::List(rows) => {
+                let rows = rows.iter().map(|row| row.to_array(dtype));
+                let rows: Option<Vec<_>> = rows.collect::<Result<_>>()?;
+                rows.map(|rows| insight_core::stack(rows, 0)).transpose()
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Appends the numbers of nested lists, or gives `false` if there is anything else in them. The
+    /// first list at each depth sets that extent.
+    fn flatten(
+        &self,
+        depth: usize,
+        shape: &mut Vec<usize>,
+        numbers: &mut Vec<Scalar>,
+    ) -> Result<bool> {
+        let refuse = |why| Err(Error::new(ErrorKind::Value, why));
+        match self {
+            Self::List(_) if depth == TOO_DEEP => {
+                refuse("the lists are nested too deeply to be an array")
+            }
+            Self::Scalar(number) if depth == shape.len() => {
+                numbers.push(*number);
+                Ok(true)
+            }
+            Self::List(items) => {
+                if depth == shape.len() && numbers.is_empty() {
+                    shape.push(items.len());
+                }
+                if shape.get(depth) != Some(&items.len()) {
+                    return refuse(RAGGED);
+                }
+                items
+                    .iter()
+                    .try_fold(true, |plain, it| Ok(plain && it.flatten(depth + 1, shape, numbers)?))
+            }
+            Self::Scalar(_) => refuse(RAGGED),
+            _ => Ok(false),
+        }
+    }
+}

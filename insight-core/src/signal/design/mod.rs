@@ -1,0 +1,1 @@
+//! Filter design, which runs on the host in double precision.

@@ -1,0 +1,1 @@
+//! Smoothing, and other work on a whole signal.
