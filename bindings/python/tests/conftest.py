@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -13,3 +14,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("insight")
+
+
+@pytest.fixture
+def no_matplotlib(tmp_path):
+    """The variables under which a demo finds no Matplotlib."""
+    (tmp_path / "matplotlib.py").write_text("raise ImportError")
+    folders = [str(tmp_path), os.environ.get("PYTHONPATH", "")]
+    return {"PYTHONPATH": os.pathsep.join(folders)}

@@ -1,9 +1,10 @@
-"""Strategies for NumPy arrays, and the comparison of Insight's results with NumPy's."""
+"""Strategies for NumPy arrays, comparisons with NumPy's results, and runs of scripts and demos."""
 
 import os
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import insight as ins
 import numpy as np
@@ -11,7 +12,9 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
+EXAMPLES = Path(__file__).parent.parent / "examples"
 ON_CPU = ins.get_device().kind == "cpu"
+HAS_GPU = not ON_CPU
 cpu_only = pytest.mark.skipif(not ON_CPU, reason="it does not depend on the device")
 
 
@@ -98,3 +101,25 @@ def run(script, **variables):
     )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.strip()
+
+
+def demo(name, *args, **variables):
+    # On a GPU, only each demo's own section for one uses it.
+    variables |= {"INSIGHT_DEVICE": "cpu", "PYTHONUTF8": "1"}
+    variables |= {} if HAS_GPU else {"INSIGHT_BACKENDS": "cpu"}
+    return subprocess.run(
+        [sys.executable, EXAMPLES / f"{name}.py", *args],
+        env=os.environ | variables,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        check=False,
+    )
+
+
+def printed(name, *args, **variables):
+    """What a demo prints, which must succeed."""
+    done = demo(name, *args, **variables)
+    assert done.returncode == 0, done.stderr
+    assert HAS_GPU or "gpu" not in done.stdout.lower()
+    return done.stdout

@@ -1,38 +1,9 @@
 """Runs each demo as a user does."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import insight as ins
 import numpy as np
 import pytest
-from support import ON_CPU, cpu_only
-
-EXAMPLES = Path(__file__).parent.parent / "examples"
-HAS_GPU = not ON_CPU
-
-
-def demo(name, *args, **variables):
-    # On a GPU, only each demo's own section for one uses it.
-    variables |= {"INSIGHT_DEVICE": "cpu", "PYTHONUTF8": "1"}
-    variables |= {} if HAS_GPU else {"INSIGHT_BACKENDS": "cpu"}
-    return subprocess.run(
-        [sys.executable, EXAMPLES / f"{name}.py", *args],
-        env=os.environ | variables,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=120,
-        check=False,
-    )
-
-
-def printed(name, *args, **variables):
-    done = demo(name, *args, **variables)
-    assert done.returncode == 0, done.stderr
-    assert HAS_GPU or "gpu" not in done.stdout.lower()
-    return done.stdout
+from support import HAS_GPU, cpu_only, demo, printed
 
 
 @pytest.mark.parametrize(
@@ -52,13 +23,6 @@ def test_export(tmp_path):
     text = printed("export", "--output", tmp_path)
     assert text.count("37.5") == 2 * (2 + HAS_GPU - ("Not built here" in text))
     assert (tmp_path / "heat_program.h").exists()
-
-
-@pytest.fixture
-def no_matplotlib(tmp_path):
-    (tmp_path / "matplotlib.py").write_text("raise ImportError")
-    folders = [str(tmp_path), os.environ.get("PYTHONPATH", "")]
-    return {"PYTHONPATH": os.pathsep.join(folders)}
 
 
 @cpu_only
