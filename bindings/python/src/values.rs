@@ -91,6 +91,12 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         Kind::Integer | Kind::Axis | Kind::Position => number(|x| matches!(x, Scalar::Int(_))),
         Kind::Float => number(|x| matches!(x, Scalar::Int(_) | Scalar::Float(_))),
         Kind::Scalar => number(|_| true),
+        // SciPy has some choices made by passing a function, such as `numpy.greater`.
+        Kind::Choice(names) if object.is_callable() => {
+            let name = object.getattr_opt(intern!(py, "__name__"))?;
+            let name = name.and_then(|name| name.extract::<String>().ok());
+            Ok(name.filter(|name| names.contains(&name.as_str())).map(Value::Text))
+        }
         Kind::Text | Kind::Choice(_) => Ok(object.extract().ok().map(Value::Text)),
         Kind::Path => Ok(object.extract().ok().map(Value::Path)),
         Kind::DType => mismatch_is_none(dtype::from_python(object).map(Value::DType)),
