@@ -29,11 +29,15 @@ mod function;
 mod functions;
 mod invoke;
 
+mod guard;
+mod pressure;
 mod warnings;
 
 pub use function::{Function, Module, Parameter};
 pub use functions::{MODULES, find};
+pub use guard::guarded;
 pub use kind::{Class, Kind, Record};
 pub use origin::Origin;
+pub use pressure::Pressure;
 pub use value::{Handle, Value};
 pub use warnings::{collect_warnings, take_warnings};
