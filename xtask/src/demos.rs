@@ -1,36 +1,140 @@
-//! Runs insight-core's examples against the staged plugins.
+//! Runs each language's demos against the staged plugins.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
 
 use crate::cargo::{self, Profile};
 use crate::process::Run;
 use crate::stage;
 
-/// Runs one demo, or all.
-pub(crate) fn run(name: Option<&str>, profile: Profile, arguments: &[OsString]) -> Result<()> {
-    let demos = build(name, profile)?;
+/// A language that has demos.
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(crate) enum Language {
+    #[default]
+    Rust,
+    Python,
+    /// Every language that is installed
+    All,
+}
+
+/// A language whose demos are the scripts in `bindings/<name>/examples`.
+struct Scripted {
+    language: Language,
+    name: &'static str,
+    extension: &'static str,
+    /// Each that is installed runs them all.
+    interpreters: &'static [&'static str],
+    /// The arguments with which an interpreter succeeds, if it is fit for them.
+    probe: &'static [&'static str],
+    /// Demos that need more than the language: each one's name, what that is, and a probe for it.
+    demanding: &'static [(&'static str, &'static str, &'static [&'static str])],
+    /// Stages the binding for an interpreter, and gives the variables by which that finds it.
+    stage: fn(&str, Profile) -> Result<Variables>,
+}
+
+type Variables = Vec<(&'static str, OsString)>;
+
+const SCRIPTED: &[Scripted] = &[Scripted {
+    language: Language::Python,
+    name: "python",
+    extension: "py",
+    interpreters: &[if cfg!(windows) { "python" } else { "python3" }],
+    probe: &["-c", "import sys; assert sys.version_info >= (3, 11)"],
+    demanding: &[("dask_diffusion", "Dask", &["-c", "import dask.array, distributed"])],
+    stage: |_, profile| Ok(vec![("PYTHONPATH", stage::python(profile)?.into())]),
+}];
+
+/// Runs one demo, or all, in one language or in each that is installed.
+pub(crate) fn run(
+    language: Language,
+    name: Option<&str>,
+    profile: Profile,
+    arguments: &[OsString],
+) -> Result<()> {
+    let is_chosen = |other| language == other || language == Language::All;
+    let is_wanted = |other: &str| name.is_none_or(|name| name == other);
+    let (mut demos, mut known, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
+    if is_chosen(Language::Rust) {
+        let names = cargo::targets("insight-core", "example")?;
+        if names.iter().copied().any(is_wanted) {
+            let built = build(name, profile)?.into_iter();
+            demos.extend(built.map(|(name, file)| (name.to_owned(), Command::new(file))));
+        }
+        known.extend(names.into_iter().map(String::from));
+    }
+    for scripted in SCRIPTED.iter().filter(|it| is_chosen(it.language)) {
+        let mut scripts = scripted.scripts()?;
+        known.extend(scripts.iter().map(|script| script.0.clone()));
+        scripts.retain(|script| is_wanted(&script.0));
+        for &interpreter in scripted.interpreters.iter().filter(|_| !scripts.is_empty()) {
+            let passes = |probe| Command::new(interpreter).args(probe).succeeds();
+            if !passes(scripted.probe) {
+                skipped.push(interpreter);
+                continue;
+            }
+            let mut scripts = scripts.clone();
+            for &(demo, need, probe) in scripted.demanding {
+                if is_wanted(demo) && !passes(probe) {
+                    scripts.retain(|script| script.0 != demo);
+                    skipped.push(need);
+                }
+            }
+            let variables = (scripted.stage)(interpreter, profile)?;
+            demos.extend(scripts.iter().map(|(name, script)| {
+                let mut demo = Command::new(interpreter);
+                demo.arg(script).envs(variables.clone());
+                (format!("{name}, by {interpreter}"), demo)
+            }));
+        }
+    }
+    if demos.is_empty() {
+        ensure!(skipped.is_empty(), "install {}", skipped.join(" or "));
+        known.sort_unstable();
+        known.dedup();
+        bail!("there is no demo `{}`; try {}", name.unwrap_or_default(), known.join(", "));
+    }
+
     let mut folders = vec![stage::backends(profile)?];
     folders.extend(env::var_os("INSIGHT_BACKEND_PATH").iter().flat_map(env::split_paths));
     let folders = env::join_paths(folders)?;
-    demos.iter().try_for_each(|(name, demo)| {
-        eprintln!("\n== {name} ==");
-        Command::new(demo).args(arguments).env("INSIGHT_BACKEND_PATH", &folders).run()
-    })
+    for (title, mut demo) in demos {
+        eprintln!("\n== {title} ==");
+        demo.args(arguments).env("INSIGHT_BACKEND_PATH", &folders).run()?;
+    }
+    if !skipped.is_empty() {
+        eprintln!("\nSkipped, as not installed: {}", skipped.join(", "));
+    }
+    Ok(())
 }
 
-/// Builds one demo, or all, with no backend compiled in. Gives the name and the file of each.
+impl Scripted {
+    /// The name and the file of each demo. One whose name starts with `_` only serves the others.
+    fn scripts(&self) -> Result<Vec<(String, PathBuf)>> {
+        let folder = cargo::root().join("bindings").join(self.name).join("examples");
+        let name = |file: &Path| {
+            let name = file.file_stem()?.to_str()?;
+            (file.extension()? == self.extension && !name.starts_with('_')).then(|| name.to_owned())
+        };
+        let mut scripts = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let file = entry?.path();
+            scripts.extend(name(&file).map(|name| (name, file)));
+        }
+        scripts.sort_unstable();
+        Ok(scripts)
+    }
+}
+
+/// Builds one Rust demo, or all, with no backend compiled in. Gives the name and the file of each.
 pub(crate) fn build(name: Option<&str>, profile: Profile) -> Result<Vec<(&'static str, PathBuf)>> {
     let mut names = cargo::targets("insight-core", "example")?;
     ensure!(!names.is_empty(), "insight-core has no examples");
-    if let Some(name) = name {
-        ensure!(names.contains(&name), "there is no demo `{name}`; try {}", names.join(", "));
-        names.retain(|&other| other == name);
-    }
+    names.retain(|&other| name.is_none_or(|name| name == other));
     let mut build = stage::dynamic_only(profile);
     build.args(names.iter().flat_map(|name| ["--example", name]));
     let built = cargo::build(&mut build, "example")?;

@@ -32,6 +32,9 @@ enum Task {
     RunDemos {
         /// The demo to run [default: all]
         name: Option<String>,
+        /// The language whose demos to run
+        #[arg(long, value_enum, default_value_t)]
+        lang: demos::Language,
         #[arg(long, value_enum, default_value_t)]
         profile: Profile,
         /// Arguments for the demo
@@ -56,8 +59,8 @@ fn main() -> ExitCode {
         Task::Stage { profile } => {
             stage::backends(profile).map(|folder| println!("{}", folder.display()))
         }
-        Task::RunDemos { name, profile, arguments } => {
-            demos::run(name.as_deref(), profile, &arguments)
+        Task::RunDemos { name, lang, profile, arguments } => {
+            demos::run(lang, name.as_deref(), profile, &arguments)
         }
         Task::Dist { profile } => dist::run(profile).map(|folder| println!("{}", folder.display())),
         Task::Codegen => codegen::run(false),

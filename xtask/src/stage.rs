@@ -36,15 +36,24 @@ pub(crate) fn simulated() -> Result<PathBuf> {
 
 /// Stages the Python package, with the plugins beside its module, and gives the folder to import
 /// it from. Unlike the wheel, this shares all its building with the tests.
-pub(crate) fn python() -> Result<PathBuf> {
-    let built = cargo::build(dynamic_only(Profile::Dev).arg("--lib"), "cdylib")?;
+pub(crate) fn python(profile: Profile) -> Result<PathBuf> {
+    let built = binding(profile, "insight-python")?;
     let folder = cargo::fresh_folder("stage/python")?;
     let package = folder.join("insight");
     copy_folder(&cargo::root().join("bindings/python/insight"), &package)?;
-    copy_folder(&backends(Profile::Dev)?, &package)?;
+    copy_folder(&backends(profile)?, &package)?;
     let module = if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" };
     copy(library_file(&built, "insight_python")?, &package.join(module))?;
     Ok(folder)
+}
+
+/// Builds a binding's package, and gives the libraries of that build. For `dev` it is one of many.
+fn binding(profile: Profile, package: &str) -> Result<Vec<PathBuf>> {
+    let mut build = dynamic_only(profile);
+    if let Profile::Release = profile {
+        build.args(["-p", package]);
+    }
+    cargo::build(build.arg("--lib"), "cdylib")
 }
 
 /// Builds one of the workspace's programs, with no backend compiled in.

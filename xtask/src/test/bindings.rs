@@ -8,13 +8,14 @@ use anyhow::{Result, ensure};
 
 use super::programs::{self, with};
 use super::{Depth, needs, snapshot};
+use crate::cargo::Profile;
 use crate::process::Run;
 use crate::{cargo, python, stage};
 
 /// Every test on the CPU, and on wgpu those that compare values with NumPy's.
 pub(super) fn pytest(depth: Depth) -> Result<()> {
     needs::lavapipe()?;
-    let (python, package) = (needs::python()?, stage::python()?);
+    let (python, package) = (needs::python()?, stage::python(Profile::Dev)?);
     let pytest = |examples: &str| {
         let mut pytest = Command::new(python);
         pytest.current_dir(cargo::root().join("bindings/python/tests"));

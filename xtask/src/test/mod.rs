@@ -137,7 +137,7 @@ impl Suite {
                 }
                 with_python("tests/export")
             }
-            Self::Demos => demos::run(None, Profile::Dev, &[]),
+            Self::Demos => demos::run(demos::Language::Rust, None, Profile::Dev, &[]),
             Self::Codegen => codegen::run(true),
             Self::Pytest => bindings::pytest(depth),
             Self::Loading => {
