@@ -88,7 +88,9 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
             Some(Scalar::Int(digit @ (0 | 1))) => Some((digit == 1).into()),
             _ => None,
         }),
-        Kind::Integer | Kind::Axis | Kind::Position => number(|x| matches!(x, Scalar::Int(_))),
+        Kind::Integer | Kind::Axis | Kind::Position | Kind::Population => {
+            number(|x| matches!(x, Scalar::Int(_)))
+        }
         Kind::Float => number(|x| matches!(x, Scalar::Int(_) | Scalar::Float(_))),
         Kind::Scalar => number(|_| true),
         // SciPy has some choices made by passing a function, such as `numpy.greater`.

@@ -1,6 +1,6 @@
 //! Calls from a language that hands over its values as they are, and lets the registry sort them out.
 
-use insight_core::{Device, Error, ErrorKind, Result, Scalar};
+use insight_core::{Error, ErrorKind, Result, Scalar};
 
 use crate::function::{Function, Parameter};
 use crate::kind::Kind;
@@ -19,11 +19,16 @@ impl Function {
         named: Vec<(String, Value)>,
     ) -> Result<Value> {
         let given = self.bind(positional, named)?;
-        let device = given.iter().flatten().find_map(device_among);
+        let device = given.iter().flatten().find_map(Value::device);
         let run = || {
             let values = self.parameters.iter().zip(given);
             let values = values.map(|(parameter, value)| self.argument(parameter, value, origin));
-            origin.out(self.result, self.call(values.collect::<Result<_>>()?)?)
+            let values: Vec<_> = values.collect::<Result<_>>()?;
+            let mut kinds =
+                self.parameters.iter().zip(&values).map(|(it, value)| it.kind.of(value));
+            let is_drawn = kinds.any(|kind| matches!(kind, Kind::Population));
+            let result = self.call(values).map_err(|error| origin.error_out(error))?;
+            origin.out(if is_drawn { Kind::Indices } else { self.result }, result)
         };
         match device {
             Some(device) => device.scope(run),
@@ -78,7 +83,7 @@ impl Function {
         };
         match conform(*kind, &value, origin) {
             Ok(Some(value)) => Ok(value),
-            Ok(None) => Err(self.misuse(format!("`{name}` must be {kind}"))),
+            Ok(None) => Err(self.misuse(format!("`{name}` must be {kind}, not {value}"))),
             Err(error) => {
                 Err(Error::new(error.kind(), format!("{}: `{name}`: {error}", self.name)))
             }
@@ -87,14 +92,6 @@ impl Function {
 
     fn misuse(&self, why: String) -> Error {
         Error::new(ErrorKind::DType, format!("{}: {why}", self.name))
-    }
-}
-
-fn device_among(value: &Value) -> Option<Device> {
-    match value {
-        Value::Array(array) => Some(array.device()),
-        Value::List(items) => items.iter().find_map(device_among),
-        _ => None,
     }
 }
 
@@ -111,26 +108,23 @@ fn conform(kind: Kind, value: &Value, origin: Origin) -> Result<Option<Value>> {
         (Kind::Either(first, second), _) => either(*first, *second)?,
         (Kind::Many(item), Value::List(_)) => either(Kind::List(item), *item)?,
         (Kind::Many(item), _) => either(*item, Kind::List(item))?,
-        (Kind::Integer, _) => whole(value)?.map(integer),
+        (Kind::Integer | Kind::Population, _) => value.to_integer()?.map(integer),
         (Kind::Axis | Kind::Position, _) => {
-            whole(value)?.map(|number| origin.number_in(number)).transpose()?.map(integer)
+            value.to_integer()?.map(|number| origin.number_in(number)).transpose()?.map(integer)
         }
         (Kind::Bool | Kind::Float | Kind::Scalar, _) => {
-            number(value)?.map(Value::Scalar).filter(|number| kind.holds(number))
+            value.to_number()?.map(Value::Scalar).filter(|number| kind.holds(number))
         }
         (Kind::Operand, Value::Scalar(_)) => Some(value.clone()),
         (Kind::Array | Kind::Operand, _) => value.to_array(None)?.map(Value::Array),
-        (Kind::Indices, _) => {
-            let positions = whole_numbers(value).to_array(None)?;
-            positions.map(|at| origin.positions_in(at)).transpose()?.map(Value::Array)
-        }
+        (Kind::Indices, _) => origin.positions(value)?.map(Value::Array),
         (Kind::Tuple(kinds), Value::List(items)) if kinds.len() != items.len() => None,
         (Kind::List(_) | Kind::Rest(_) | Kind::Tuple(_), Value::List(items)) => {
             let items = items.iter().enumerate().map(|(at, it)| conform(kind.item(at), it, origin));
             items.collect::<Result<Option<_>>>()?.map(Value::List)
         }
-        (Kind::List(Kind::Float | Kind::Integer | Kind::Position), Value::Array(row))
-            if row.ndim() == 1 =>
+        (Kind::List(_) | Kind::Tuple(_), Value::Array(row))
+            if row.ndim() == 1 && is_number(kind.item(0)) =>
         {
             let items = row.to_scalars()?.into_iter().map(Value::Scalar);
             conform(kind, &Value::List(items.collect()), origin)?
@@ -146,30 +140,6 @@ fn conform(kind: Kind, value: &Value, origin: Origin) -> Result<Option<Value>> {
     })
 }
 
-/// A plain number, or the element of an array with no axes.
-fn number(value: &Value) -> Result<Option<Scalar>> {
-    Ok(match value {
-        Value::Scalar(number) => Some(*number),
-        Value::Array(array) if array.ndim() == 0 => array.to_scalars()?.pop(),
-        _ => None,
-    })
-}
-
-fn whole(value: &Value) -> Result<Option<i128>> {
-    Ok(match number(value)?.map(|number| whole_numbers(&Value::Scalar(number))) {
-        Some(Value::Scalar(Scalar::Int(number))) => Some(number),
-        _ => None,
-    })
-}
-
-/// Makes an integer of each float with no fraction, as some languages have no other integers.
-fn whole_numbers(value: &Value) -> Value {
-    const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    match value {
-        &Value::Scalar(Scalar::Float(x)) if x.fract() == 0.0 && x.abs() <= EXACT => {
-            Value::Scalar(Scalar::Int(x as i128))
-        }
-        Value::List(items) => Value::List(items.iter().map(whole_numbers).collect()),
-        _ => value.clone(),
-    }
+fn is_number(kind: Kind) -> bool {
+    matches!(kind, Kind::Scalar | Kind::Float | Kind::Integer | Kind::Axis | Kind::Position)
 }

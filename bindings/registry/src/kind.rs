@@ -20,6 +20,9 @@ pub enum Kind {
     Axis,
     /// One place along an axis, counted as axes are.
     Position,
+    /// A count that stands for the positions along an axis of that length. A function that is given
+    /// one gives [`Indices`](Self::Indices) from among them.
+    Population,
     /// A real number.
     Float,
     /// Any plain number.
@@ -112,7 +115,10 @@ impl Kind {
             }
             (Nothing, Value::None)
             | (Bool, Value::Scalar(self::Scalar::Bool(_)))
-            | (Integer | Axis | Position | Float, Value::Scalar(self::Scalar::Int(_)))
+            | (
+                Integer | Axis | Position | Population | Float,
+                Value::Scalar(self::Scalar::Int(_)),
+            )
             | (Float, Value::Scalar(self::Scalar::Float(_)))
             | (Scalar | Operand, Value::Scalar(_))
             | (Text | Path | Choice(_) | DType | Device, Value::Text(_))
@@ -153,7 +159,7 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Self::Nothing => "nothing",
             Self::Bool => "true or false",
-            Self::Integer | Self::Axis | Self::Position => "an integer",
+            Self::Integer | Self::Axis | Self::Position | Self::Population => "an integer",
             Self::Float => "a real number",
             Self::Scalar => "a number",
             Self::Text => "a string",

@@ -1,6 +1,6 @@
-//! Arrays from nested lists.
+//! Arrays and numbers from the looser forms in which a language may give them.
 
-use insight_core::{Array, DType, Error, ErrorKind, Result, Scalar};
+use insight_core::{Array, DType, Device, Error, ErrorKind, Result, Scalar};
 
 use crate::value::Value;
 
@@ -9,6 +9,44 @@ const TOO_DEEP: usize = 64;
 const RAGGED: &str = "the rows of an array must have one length";
 
 impl Value {
+    /// The device of the first array in it.
+    pub fn device(&self) -> Option<Device> {
+        match self {
+            Self::Array(array) => Some(array.device()),
+            Self::List(items) => items.iter().find_map(Self::device),
+            _ => None,
+        }
+    }
+
+    /// A plain number, or the element of an array with no axes.
+    pub fn to_number(&self) -> Result<Option<Scalar>> {
+        Ok(match self {
+            Self::Scalar(number) => Some(*number),
+            Self::Array(array) if array.ndim() == 0 => array.to_scalars()?.pop(),
+            _ => None,
+        })
+    }
+
+    /// As [`to_number`](Self::to_number), if that is whole.
+    pub fn to_integer(&self) -> Result<Option<i128>> {
+        Ok(match self.to_number()?.map(|number| Self::Scalar(number).with_integers()) {
+            Some(Self::Scalar(Scalar::Int(number))) => Some(number),
+            _ => None,
+        })
+    }
+
+    /// With an integer for each float that has no fraction, as some languages have no others.
+    pub fn with_integers(&self) -> Self {
+        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        match self {
+            &Self::Scalar(Scalar::Float(x)) if x.fract() == 0.0 && x.abs() <= EXACT => {
+                Self::Scalar(Scalar::Int(x as i128))
+            }
+            Self::List(items) => Self::List(items.iter().map(Self::with_integers).collect()),
+            _ => self.clone(),
+        }
+    }
+
     /// An array, a number, or nested lists of those, as one array; or `None` for anything else. What
     /// is not yet an array goes on the current device.
     pub fn to_array(&self, dtype: Option<DType>) -> Result<Option<Array>> {

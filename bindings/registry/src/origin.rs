@@ -1,6 +1,6 @@
 //! The one place where axes and positions change between counting from zero and from one.
 
-use insight_core::{self as ins, Array, DType, Error, ErrorKind, Result, Scalar};
+use insight_core::{self as ins, Array, DType, Error, ErrorKind, Index, Pick, Result, Scalar};
 
 use crate::kind::Kind;
 use crate::value::Value;
@@ -35,6 +35,56 @@ impl Origin {
         ins::where_(ins::greater(&positions, 0)?, ins::subtract(&positions, 1)?, &positions)
     }
 
+    /// As [`positions_in`](Self::positions_in), for nested lists too; or `None` for anything else.
+    pub fn positions(self, value: &Value) -> Result<Option<Array>> {
+        let Some(positions) = value.with_integers().to_array(None)? else { return Ok(None) };
+        // An empty list becomes an array of floats, though it is as good a list of integers.
+        let is_empty = positions.dtype().is_float() && positions.size() == 0;
+        self.positions_in(if is_empty { positions.astype(DType::I32)? } else { positions })
+            .map(Some)
+    }
+
+    /// One item of an index: a position, an array or nested lists of those, or a mask. Nothing
+    /// stands for a new axis.
+    pub fn pick(self, item: &Value) -> Result<Pick> {
+        let pick = match (item, item.with_integers()) {
+            (Value::None, _) => Some(Index::NewAxis.into()),
+            (_, Value::Scalar(Scalar::Int(at))) => {
+                Some(Index::At(clamped(self.number_in(at)?)).into())
+            }
+            (Value::Scalar(_), _) => None,
+            _ => {
+                let fits = |at: &Array| at.dtype() == DType::Bool || at.dtype().is_integer();
+                self.positions(item)?.filter(fits).map(Pick::Array)
+            }
+        };
+        pick.ok_or_else(|| Error::new(ErrorKind::Index, format!("{item} cannot be an index")))
+    }
+
+    /// The slice from one position to another, with both. Either may lie beyond an end of the axis,
+    /// and by default they are its ends.
+    pub fn span(self, first: Option<i128>, last: Option<i128>, step: i128) -> Result<Index> {
+        let start = first.map(|first| self.number_in(first).map(clamped)).transpose()?;
+        let stop = last.and_then(|last| {
+            let last = clamped(last) as i128;
+            let (at, next) = (last - i128::from(self == Self::One && last >= 0), step.signum());
+            // Past either end of the axis, the number would count from the other.
+            let stop = at + next;
+            ((stop < 0) == (last < 0)).then(|| clamped(stop))
+        });
+        Ok(Index::Slice { start, stop, step: clamped(step) })
+    }
+
+    /// One of the core's errors, with the axes and positions that it names as the language counts.
+    pub fn error_out(self, error: Error) -> Error {
+        let names_positions =
+            matches!(error.kind(), ErrorKind::Index | ErrorKind::Shape | ErrorKind::Value);
+        match self {
+            Self::One if names_positions => Error::new(error.kind(), recounted(&error.to_string())),
+            _ => error,
+        }
+    }
+
     /// A result or a default of some kind, with its axes and positions as the language counts them.
     pub fn out(self, kind: Kind, value: Value) -> Result<Value> {
         if self == Self::Zero {
@@ -61,6 +111,32 @@ impl Origin {
             (_, value) => value,
         })
     }
+}
+
+/// The nearest that fits, which is beyond the ends of every axis too.
+fn clamped(number: i128) -> isize {
+    number.clamp(-(isize::MAX as i128), isize::MAX as i128) as isize
+}
+
+/// Adds one to each number in phrases such as "index 3", "axis 0" and "axes (0, 1) and (2,)".
+fn recounted(message: &str) -> String {
+    let (mut previous, mut is_counting) = ("", false);
+    let words = message.split(' ').map(|word| {
+        let digits = word.trim_matches(['(', ')', ',', ';', ':']);
+        let number = digits.parse::<i128>().ok();
+        is_counting = match number {
+            Some(_) => is_counting || matches!(previous, "axis" | "axes" | "index" | "entry"),
+            None => is_counting && matches!(word, "and" | "cannot" | "move" | "to"),
+        };
+        previous = word;
+        match number {
+            Some(number @ 0..) if is_counting => {
+                word.replace(digits, &number.saturating_add(1).to_string())
+            }
+            _ => word.into(),
+        }
+    });
+    words.collect::<Vec<String>>().join(" ")
 }
 
 fn zero() -> Error {

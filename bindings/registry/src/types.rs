@@ -38,6 +38,8 @@ tagged! {
     Axis(isize): Kind::Axis;
     /// One place along an axis.
     Position(isize): Kind::Position;
+    /// A count of positions to draw from.
+    Population(i128): Kind::Population;
     /// An array of positions.
     Indices(Array): Kind::Indices;
     /// An argument's elements in another shape or order.

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::convert::Infallible;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -30,6 +31,34 @@ pub enum Value {
     Named(Vec<(String, Value)>),
     /// An object.
     Object(Handle),
+}
+
+/// In a few words, for error messages.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_SHOWN: usize = 4;
+
+        match self {
+            Self::None => f.write_str("none"),
+            Self::Scalar(Scalar::Bool(truth)) => truth.fmt(f),
+            Self::Scalar(Scalar::Int(number)) => number.fmt(f),
+            Self::Scalar(Scalar::Float(number)) => write!(f, "{number:?}"),
+            Self::Scalar(Scalar::Complex(number)) => number.fmt(f),
+            Self::Scalar(other) => write!(f, "{other:?}"),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Path(path) => write!(f, "{path:?}"),
+            Self::DType(dtype) => write!(f, "the dtype {dtype}"),
+            Self::Device(device) => write!(f, "the device {device}"),
+            Self::Array(x) => write!(f, "a {}-dimensional array of {}", x.ndim(), x.dtype()),
+            Self::List(items) if items.len() <= MOST_SHOWN => {
+                let items: Vec<_> = items.iter().map(Self::to_string).collect();
+                write!(f, "({})", items.join(", "))
+            }
+            Self::List(items) => write!(f, "a list of {} items", items.len()),
+            Self::Named(_) => f.write_str("a table of names"),
+            Self::Object(_) => f.write_str("this object"),
+        }
+    }
 }
 
 /// A shared reference to an object of some [`Class`](crate::Class).

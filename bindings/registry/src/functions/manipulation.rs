@@ -6,6 +6,10 @@ fn views(pieces: Result<Vec<Array>>) -> Result<Vec<View>> {
     Ok(pieces?.into_iter().map(View).collect())
 }
 
+fn split_at(x: &Array, positions: &[Position], axis: Axis) -> Result<Vec<Array>> {
+    ins::split_at(x, positions.iter().map(|at| at.0).collect::<Vec<_>>(), axis.0)
+}
+
 functions! {
     /// The same elements, in row-major order, in another shape. One extent may be -1, for whatever
     /// is left over. Arrays are values, so `copy` changes nothing.
@@ -46,19 +50,19 @@ functions! {
     /// The slices along an axis, without that axis: the inverse of `stack`.
     fn unstack(x: Array, *, axis: Axis = 0) -> Vec<View> { views(ins::unstack(&x, axis.0)) }
 
-    /// So many pieces of one length along an axis, or those between some positions.
-    fn split(x: Array, indices_or_sections: Either<usize, Vec<isize>>, axis: Axis = 0) -> Vec<View> {
+    /// So many pieces of one length along an axis, or else a new piece from each of some positions.
+    fn split(x: Array, indices_or_sections: Either<usize, Vec<Position>>, axis: Axis = 0) -> Vec<View> {
         views(match indices_or_sections {
             Either::First(sections) => ins::split(&x, sections, axis.0),
-            Either::Second(positions) => ins::split_at(&x, positions, axis.0),
+            Either::Second(positions) => split_at(&x, &positions, axis),
         })
     }
 
     /// As `split`, but if the pieces cannot be equal, the first few are longer by one.
-    fn array_split(x: Array, indices_or_sections: Either<usize, Vec<isize>>, axis: Axis = 0) -> Vec<View> {
+    fn array_split(x: Array, indices_or_sections: Either<usize, Vec<Position>>, axis: Axis = 0) -> Vec<View> {
         views(match indices_or_sections {
             Either::First(sections) => ins::array_split(&x, sections, axis.0),
-            Either::Second(positions) => ins::split_at(&x, positions, axis.0),
+            Either::Second(positions) => split_at(&x, &positions, axis),
         })
     }
 

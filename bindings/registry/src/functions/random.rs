@@ -3,6 +3,7 @@
 use insight_core::random::{ChoiceOptions, Generator, Options};
 
 use super::prelude::*;
+use crate::types::Population;
 
 class! {
     /// A seeded source of random arrays, on any device. Its methods are those of NumPy's, but its
@@ -32,13 +33,13 @@ fn seeded(seed: Option<i128>) -> Result<Object<Generator>> {
 
 /// Calls `draw` with an array or a count of integers, on a device if one is given.
 fn among(
-    population: Either<i128, Array>,
+    population: Either<Population, Array>,
     device: Option<Device>,
     draw: impl FnOnce(Operand, Device) -> Result<Array>,
 ) -> Result<Array> {
     let device = device.map_or_else(Device::current, Ok)?;
     let population = match population {
-        Either::First(count) => Operand::Scalar(Scalar::Int(count)),
+        Either::First(count) => Operand::Scalar(Scalar::Int(count.0)),
         Either::Second(items) => Operand::Array(items.to(device)?),
     };
     device.scope(|| draw(population, device))
@@ -167,16 +168,16 @@ functions! {
         this.lock().poisson(lam, options(size, dtype, device))
     }
 
-    /// An array with its slices along an axis in random order; or for an integer, the integers
-    /// below it in random order.
-    fn permutation(this: Object<Generator>, x: Either<i128, Array>, axis: Axis = 0, *, device: Option<Device>) -> Array {
+    /// An array with its slices along an axis in random order; or for an integer, that many
+    /// positions, from the first on, in random order.
+    fn permutation(this: Object<Generator>, x: Either<Population, Array>, axis: Axis = 0, *, device: Option<Device>) -> Array {
         among(x, device, |x, _| this.lock().permutation(x, axis.0))
     }
 
-    /// A sample of an array's slices along an axis, or of the integers below an integer. `p` has
-    /// the probability of each; by default they are equal.
+    /// A sample of an array's slices along an axis, or for an integer, of that many positions from
+    /// the first on. `p` has the probability of each; by default they are equal.
     fn choice(
-        this: Object<Generator>, a: Either<i128, Array>, size: Size, replace: bool = true,
+        this: Object<Generator>, a: Either<Population, Array>, size: Size, replace: bool = true,
         p: Option<Array>, axis: Axis = 0, *, device: Option<Device>,
     ) -> Array {
         let size = size.map(|size| size.0).unwrap_or_default();

@@ -77,6 +77,8 @@ functions! {
     }
 
     /// How often each whole number from zero up occurs in a vector, or the sum of its weights.
+    ///
+    /// The numbers are values, not positions: the first count is that of zero in every language.
     fn bincount(x: Array, weights: Option<Array>, minlength: usize = 0) -> Array {
         let options = ins::BincountOptions::default().minlength(minlength);
         ins::bincount(&integers(x)?, maybe(options, weights.as_ref(), ins::BincountOptions::weights))

@@ -131,7 +131,7 @@ fn given(kind: Kind) -> String {
     match kind {
         Kind::Nothing | Kind::Update => "None".into(),
         Kind::Bool => "bool".into(),
-        Kind::Integer | Kind::Axis | Kind::Position => "int".into(),
+        Kind::Integer | Kind::Axis | Kind::Position | Kind::Population => "int".into(),
         Kind::Float => "float".into(),
         Kind::Scalar => "Scalar".into(),
         Kind::Text | Kind::Path => "str".into(),
