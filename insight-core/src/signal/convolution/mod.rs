@@ -1,1 +1,15 @@
 //! Convolution and correlation.
+
+mod choice;
+mod direct;
+mod excerpt;
+mod fourier;
+mod functions;
+mod options;
+mod planar;
+mod problem;
+
+pub use choice::{ConvolutionTimes, choose_conv_method, measure_conv_methods};
+pub use functions::{convolve, correlate, correlation_lags, fftconvolve, oaconvolve};
+pub use options::{Convolution, Convolution2d, ConvolutionMethod, ConvolutionMode, FftConvolution};
+pub use planar::{convolve2d, correlate2d};
