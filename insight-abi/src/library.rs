@@ -5,12 +5,13 @@ use crate::{DType, Error, Result};
 
 coded! {
     /// A routine that a backend may take or decline. Its operands are its [inputs](Self::inputs)
-    /// and then its outputs. All have the same leading (batch) axes, of any number; an input may
-    /// repeat along one with a stride of zero.
+    /// and then its outputs. Those shown with `..` have the same batch axes there, of any number;
+    /// an input may repeat along one with a stride of zero.
     ///
-    /// The routines from `Lu` on are *factorisations*, of matrices of one float or complex dtype.
-    /// Their first output is a status: for each matrix an `I32`, which is zero unless the routine
-    /// fails on it. Its other outputs may then hold anything. Below, `k` is the lesser of `m` and `n`.
+    /// The routines from `Lu` to `Eig` are *factorisations*, of matrices of one float or complex
+    /// dtype. Their first output is a status: for each matrix an `I32`, which is zero unless the
+    /// routine fails on it. Its other outputs may then hold anything. For them, `k` is the lesser of
+    /// `m` and `n`.
     pub enum Routine {
         /// `[.., m, k]` times `[.., k, n]` gives `[.., m, n]`, all of one float or complex dtype.
         Matmul = 0 "matmul",
@@ -59,6 +60,19 @@ coded! {
         /// From `[.., n, n]`, the complex eigenvalues `[.., n]`, in any order. With one more output,
         /// complex eigenvectors of length one as its columns.
         Eig = 16 "eig",
+        /// A finite filter between two changes of rate, with the integers `up`, `down` and `first`.
+        /// From float or complex `x` `[.., n]` and real taps `h` `[k]` of that precision, `y`
+        /// `[.., m]`: `y[j]` is the sum of `x[i] h[first + j down - i up]` where both exist. No
+        /// other product enters it, so that a NaN goes no further. `up` and `down` are at least
+        /// one, and both `n up` and `first + m down` are below 2⁶².
+        Polyphase = 17 "polyphase",
+        /// `s` recursive filters of order `r`, each on the output of the one before. From float or
+        /// complex `x` `[.., n]`, coefficients `[s, 2 r + 2]` of that dtype or its real one, and a
+        /// state `[s, .., r]`: the output `[.., n]`, and the state after it. A filter's
+        /// coefficients are `b[0..=r]` and then `a[0..=r]`, with `a[0]` taken as one. A sample
+        /// gives `y = b[0] x + z[0]`, and then `z[i] = b[i + 1] x - a[i + 1] y + z[i + 1]`, where
+        /// `z[r]` is zero.
+        Cascade = 18 "cascade",
     }
 }
 
@@ -66,8 +80,17 @@ impl Routine {
     /// How many of its operands are inputs.
     pub const fn inputs(self) -> usize {
         match self {
-            Self::Matmul | Self::Solve | Self::SolveLower => 2,
+            Self::Matmul | Self::Solve | Self::SolveLower | Self::Polyphase => 2,
+            Self::Cascade => 3,
             _ => 1,
+        }
+    }
+
+    /// How many [integers](LibraryCall::integers) it takes.
+    pub const fn integers(self) -> usize {
+        match self {
+            Self::Polyphase => 3,
+            _ => 0,
         }
     }
 }
@@ -110,12 +133,20 @@ pub struct LibraryCall<'a, B> {
     pub routine: Routine,
     /// The inputs, then the outputs.
     pub operands: &'a [Operand<'a, B>],
+    /// The routine's parameters that are not arrays. Most have none.
+    pub integers: &'a [u64],
 }
 
 impl<'a, B> LibraryCall<'a, B> {
     /// A call from its parts.
     pub fn new(routine: Routine, operands: &'a [Operand<'a, B>]) -> Self {
-        Self { routine, operands }
+        Self { routine, operands, integers: &[] }
+    }
+
+    /// The same call with these integers.
+    #[must_use]
+    pub fn with_integers(self, integers: &'a [u64]) -> Self {
+        Self { integers, ..self }
     }
 
     /// Checks that the operands have the shapes and dtypes that the routine takes.
@@ -128,9 +159,9 @@ impl<'a, B> LibraryCall<'a, B> {
         if apart && self.operands.iter().all(well_formed) && self.suits_routine() {
             return Ok(());
         }
-        let operands: Vec<_> =
-            self.operands.iter().map(|x| format!("{}{:?}", x.dtype, x.shape)).collect();
-        Err(Error::invalid(format!("{} cannot take {}", self.routine, operands.join(", "))))
+        let operands = self.operands.iter().map(|x| format!("{}{:?}", x.dtype, x.shape));
+        let given: Vec<_> = operands.chain(self.integers.iter().map(u64::to_string)).collect();
+        Err(Error::invalid(format!("{} cannot take {}", self.routine, given.join(", "))))
     }
 
     fn suits_routine(&self) -> bool {
@@ -170,6 +201,30 @@ impl<'a, B> LibraryCall<'a, B> {
                 x.shape.last().is_some_and(counts)
                     && x.shape == positions.shape
                     && !x.dtype.is_complex()
+            }
+            (Routine::Polyphase, [x, h, y]) => {
+                let ([batch @ .., n], [_], [batch2 @ .., m], &[up, down, first]) =
+                    (x.shape, h.shape, y.shape, self.integers)
+                else {
+                    return false;
+                };
+                let end = m.saturating_mul(down).saturating_add(first);
+                (batch, x.dtype, x.dtype.real()) == (batch2, y.dtype, h.dtype)
+                    && h.dtype.is_float()
+                    && up.min(down) >= 1
+                    && n.saturating_mul(up).max(end) < 1 << 62
+            }
+            (Routine::Cascade, [x, rows, before, y, after]) => {
+                let ([batch @ .., _], &[s, width], [s2, batch2 @ .., r]) =
+                    (x.shape, rows.shape, before.shape)
+                else {
+                    return false;
+                };
+                (batch, s, width % 2, width / 2) == (batch2, *s2, 0, r.saturating_add(1))
+                    && (x.shape, before.shape) == (y.shape, after.shape)
+                    && [before.dtype, y.dtype, after.dtype] == [x.dtype; 3]
+                    && [x.dtype, x.dtype.real()].contains(&rows.dtype)
+                    && x.dtype.real().is_float()
             }
             _ => self.suits_factorisation(),
         }

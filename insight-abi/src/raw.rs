@@ -138,8 +138,8 @@ pub struct RawLaunch<'a> {
 pub struct RawCall<'a> {
     pub routine: u32,
     pub operands: RSlice<'a, RawOperand<'a>>,
-    /// Room for options, and for kernels to apply on load and store. A plugin declines a call
-    /// with options that it does not know, and this release knows none.
+    /// The routine's integers. After them is room for options, and for kernels to apply on load
+    /// and store. A plugin declines a call with options that it does not know.
     pub options: RSlice<'a, u64>,
 }
 

@@ -162,7 +162,7 @@ impl Device {
     /// Nothing else may use an output's buffer until the call is done, and no two elements of
     /// an output may share a place.
     pub unsafe fn library(&self, queue: &Queue, call: &LibraryCall<'_, Buffer>) -> Result<bool> {
-        let mut operands = SmallVec::<[_; 3]>::new();
+        let mut operands = SmallVec::<[_; 5]>::new();
         for x in call.operands {
             operands.push(RawOperand {
                 buffer: self.own(&x.buffer.0)?,
@@ -173,7 +173,7 @@ impl Device {
             });
         }
         let (routine, operands) = (call.routine.code(), operands.as_slice().into());
-        let call = RawCall { routine, operands, options: Default::default() };
+        let call = RawCall { routine, operands, options: call.integers.into() };
         // SAFETY: `own` vouches for the handles.
         lift(unsafe { self.raw.library(self.own(&queue.0)?, call) })
     }

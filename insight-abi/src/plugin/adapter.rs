@@ -149,7 +149,8 @@ impl<B: Backend> RawBackend for Adapter<B> {
 
     unsafe fn library(&self, queue: Handle, raw: RawCall<'_>) -> RawResult<bool> {
         guarded(|| {
-            let (Some(routine), []) = (Routine::from_code(raw.routine), &*raw.options) else {
+            let knows_options = |routine: &Routine| raw.options.len() == routine.integers();
+            let Some(routine) = Routine::from_code(raw.routine).filter(knows_options) else {
                 return Ok(false);
             };
             let mut operands = Vec::with_capacity(raw.operands.len());
@@ -164,7 +165,7 @@ impl<B: Backend> RawBackend for Adapter<B> {
                 }
                 operands.push(Operand::new(&buffer.memory, dtype, x.offset, &x.shape, &x.strides));
             }
-            let call = LibraryCall::new(routine, &operands);
+            let call = LibraryCall::new(routine, &operands).with_integers(raw.options.as_slice());
             call.check()?;
             // SAFETY: as above.
             self.0.library(unsafe { queue.get() }, &call)

@@ -159,11 +159,23 @@ impl Array {
         shape: Dims,
         portable: impl Fn([Self; N]) -> Result<Option<Self>> + Send + Sync + 'static,
     ) -> Result<Self> {
+        Self::library_with((routine, &[]), axis, inputs, dtype, shape, portable)
+    }
+
+    /// [`library`](Self::library), for a routine that takes integers.
+    pub(crate) fn library_with<const N: usize>(
+        (routine, integers): (Routine, &[u64]),
+        axis: usize,
+        inputs: [&Self; N],
+        dtype: DType,
+        shape: Dims,
+        portable: impl Fn([Self; N]) -> Result<Option<Self>> + Send + Sync + 'static,
+    ) -> Result<Self> {
         let portable = move |inputs: &[Input]| {
             let inputs = std::array::from_fn(|at| Self(Handle::of_input(&inputs[at])));
             Ok(portable(inputs)?.map(|result| result.0.input()))
         };
-        let op = Op::Library(Arc::new(Call { routine, axis, portable }));
+        let op = Op::Library(Arc::new(Call { routine, integers: integers.into(), axis, portable }));
         inputs[0].derived(dtype, shape, op, inputs.iter().map(|x| x.0.input()).collect())
     }
 

@@ -14,7 +14,7 @@ use crate::shape::{Dims, Layout};
 
 /// Computes `result` from its located inputs, or gives `None` if the device declines.
 pub(super) fn offer(
-    &Call { routine, axis, .. }: &Call,
+    &Call { routine, ref integers, axis, .. }: &Call,
     inputs: &[(&Arc<Node>, Located)],
     result: &Node,
 ) -> Result<Option<Arc<Storage>>> {
@@ -23,37 +23,39 @@ pub(super) fn offer(
     }
     let output = Located { storage: result.allocate()?, layout: Layout::dense(&result.shape) };
     let all = inputs.iter().map(|(node, located)| (&***node, located)).chain([(result, &output)]);
+    let all: SmallVec<[_; 3]> = all.collect();
     // SAFETY: the output's buffer is new, and its layout is dense.
-    let taken = unsafe { call(routine, Some(axis), &all.collect::<SmallVec<[_; 3]>>())? };
+    let taken = unsafe { call(routine, integers, &[axis; 3], &all)? };
     Ok(taken.then(|| output.storage.clone()))
 }
 
-/// Runs a routine on the device of its operands, unless that declines. In each, `axis` changes
-/// places with the last.
+/// Runs a routine on the device of its operands, unless that declines. In each operand that has
+/// an entry in `axes`, and has that axis, it changes places with the last.
 ///
 /// # Safety
 ///
 /// Nothing else can reach the buffer of an output, and no two of its elements share a place.
 pub(super) unsafe fn call(
     routine: Routine,
-    axis: Option<usize>,
+    integers: &[u64],
+    axes: &[usize],
     operands: &[(&Node, &Located)],
 ) -> Result<bool> {
-    let axes_of = |&(node, at): &(&Node, &Located)| {
+    let axes_of = |(operand, &(node, at)): (usize, &(&Node, &Located))| {
         let mut shape: Dims<u64> = node.shape.iter().map(|extent| extent.get() as u64).collect();
         let mut strides: Dims<i64> = at.layout.strides.iter().map(|stride| stride.get()).collect();
-        if let Some(axis) = axis {
+        if let Some(&axis) = axes.get(operand).filter(|&&axis| axis < shape.len()) {
             shape.swap(axis, node.shape.len() - 1);
             strides.swap(axis, node.shape.len() - 1);
         }
         (shape, strides)
     };
-    let axes: SmallVec<[_; 3]> = operands.iter().map(axes_of).collect();
-    let mut strided = SmallVec::<[_; 3]>::new();
+    let axes: SmallVec<[_; 5]> = operands.iter().enumerate().map(axes_of).collect();
+    let mut strided = SmallVec::<[_; 5]>::new();
     for ((node, at), (shape, strides)) in operands.iter().zip(&axes) {
         let (buffer, offset) = (at.storage.buffer()?, at.layout.offset.get());
         strided.push(Strided { buffer, dtype: node.dtype, offset, shape, strides });
     }
     // SAFETY: the caller vouches for the outputs.
-    unsafe { operands[0].0.device.library(routine, &strided) }
+    unsafe { operands[0].0.device.library(routine, integers, &strided) }
 }

@@ -12,7 +12,7 @@
 //! | `library`, `fallback` | Offers a library call to its device; moves one to the CPU. |
 //! | `eval` | Runs everything in order. |
 //! | `handle` | What an array holds: builds nodes, and keeps graphs bounded. |
-//! | `write`, `scan`, `pass`, `factor` | What runs at once: assignment, scatter, scans, scripts, factorisations. |
+//! | `write`, `scan`, `pass`, `factor` | What runs at once: assignment, scatter, scans, scripts, calls with several outputs. |
 
 mod constant;
 mod cost;
@@ -38,7 +38,7 @@ mod write;
 pub use fallback::allow_cpu_fallback;
 
 pub(crate) use constant::Constant;
-pub(crate) use factor::factorise;
+pub(crate) use factor::{factorise, offer_now};
 pub(crate) use function::{Function, Number};
 pub(crate) use handle::Handle;
 pub(crate) use node::{Call, Fold, Input, Inputs, Op};

@@ -47,7 +47,8 @@ pub(crate) enum Op {
 /// A library call, and what to do if the device declines it.
 pub(crate) struct Call<F: ?Sized = PortableForm> {
     pub(crate) routine: Routine,
-    /// The axis of each operand that changes places with the last.
+    pub(crate) integers: SmallVec<[u64; 3]>,
+    /// The axis that changes places with the last, in each operand that has it.
     pub(crate) axis: usize,
     pub(crate) portable: F,
 }

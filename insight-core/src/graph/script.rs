@@ -42,6 +42,10 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    pub(crate) fn dtype(self) -> DType {
+        self.dtype
+    }
+
     /// The element that is so many further on in the buffer.
     pub(crate) fn offset(self, elements: Expr<'a>) -> Self {
         Self { access: self.access.offset(elements.value()), ..self }

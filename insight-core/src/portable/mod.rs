@@ -3,12 +3,16 @@
 //! A form is array code, with a script for the step that array code cannot say.
 
 mod butterfly;
+mod cascade;
 mod fft;
 mod merge;
+mod polyphase;
 mod tables;
 
+pub(crate) use cascade::Cascade;
 pub(crate) use fft::transform;
 pub(crate) use merge::sorted;
+pub(crate) use polyphase::{Rates, polyphase};
 
 use crate::shape::Dim;
 

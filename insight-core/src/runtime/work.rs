@@ -190,14 +190,19 @@ impl Device {
     /// # Safety
     ///
     /// That of [`host::Device::library`], but work that has already been given is waited for.
-    pub(crate) unsafe fn library(self, routine: Routine, operands: &[Strided<'_>]) -> Result<bool> {
+    pub(crate) unsafe fn library(
+        self,
+        routine: Routine,
+        integers: &[u64],
+        operands: &[Strided<'_>],
+    ) -> Result<bool> {
         let is_output = (0..operands.len()).map(|at| at >= routine.inputs());
         let uses = operands.iter().map(|x| &x.buffer.0.uses).zip(is_output);
-        let raw_operands: SmallVec<[_; 3]> = operands
+        let raw_operands: SmallVec<[_; 5]> = operands
             .iter()
             .map(|x| Operand::new(&x.buffer.0.raw, x.dtype, x.offset, x.shape, x.strides))
             .collect();
-        let call = LibraryCall::new(routine, &raw_operands);
+        let call = LibraryCall::new(routine, &raw_operands).with_integers(integers);
         let offer = || {
             // SAFETY: the caller keeps later work off the outputs, and `give` orders the earlier.
             self.give("run a library call", uses, |raw, _, lane| unsafe {

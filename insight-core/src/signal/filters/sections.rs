@@ -1,48 +1,11 @@
 //! Recursive filters in second-order sections.
 
+use super::operands::{Filtered, Filtering, suited, time_axis, working_dtype};
 use crate::error::bail;
-use crate::signal::table::promoted;
-use crate::stencil::scan;
-use crate::{Array, Result, Scalar, add, multiply, s, stack, subtract};
-
-/// The most sections in one pass over the signal. Their state stays in registers.
-const SECTIONS_PER_PASS: usize = 4;
-
-/// The axis and the first state of a filter.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Filtering {
-    axis: isize,
-    zi: Option<Array>,
-}
-
-impl Default for Filtering {
-    fn default() -> Self {
-        Self { axis: -1, zi: None }
-    }
-}
-
-impl Filtering {
-    /// The axis along which time runs. By default, the last.
-    pub fn axis(self, axis: isize) -> Self {
-        Self { axis, ..self }
-    }
-
-    /// The state before the first sample, such as the `zf` of the block before. By default, rest.
-    pub fn zi(self, zi: &Array) -> Self {
-        Self { zi: Some(zi.clone()), ..self }
-    }
-}
-
-/// What a filter gives.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Filtered {
-    /// The filtered signal.
-    pub y: Array,
-    /// The state after the last sample.
-    pub zf: Array,
-}
+use crate::portable::Cascade;
+use crate::shape::{Dims, Tuple};
+use crate::signal::table::brought;
+use crate::{Array, DType, Device, Result, Scalar, atleast_2d, s};
 
 /// Filters a signal by second-order sections, each a row `[b0, b1, b2, 1, a1, a2]` of `sos`.
 ///
@@ -57,58 +20,66 @@ pub struct Filtered {
 /// assert_eq!(echo.y.to_vec::<f64>()?, [8.0, 4.0, 2.0]);
 /// # Ok::<(), ins::Error>(())
 /// ```
-pub fn sosfilt(sos: &Array, x: &Array, Filtering { axis, zi }: Filtering) -> Result<Filtered> {
-    let sections = sections(sos)?;
-    let dtype = promoted(zi.iter().chain([sos, x]));
-    let mut y = x.astype(dtype)?.moveaxis(axis, -1)?;
-
-    let mut shape = [&[sections.len()], x.shape()].concat();
-    let time = axis.rem_euclid(x.ndim() as isize) + 1;
-    shape[time as usize] = 2;
-    let zi = match zi {
-        Some(zi) if zi.shape() == shape => zi.astype(dtype)?,
-        Some(zi) => bail!(Shape, "sosfilt: zi must have shape {shape:?}, not {:?}", zi.shape()),
-        None => x.device().scope(|| crate::zeros(&shape, dtype))?,
-    };
-    let zi = zi.moveaxis(time, 1)?;
-
-    // A section reads two buffers of state, and writes two.
-    let fit = (x.device().info().max_buffers as usize - 2) / 4;
-    let mut zf = Vec::new();
-    for pass in sections.chunks(fit.min(SECTIONS_PER_PASS)) {
-        let first = (zf.len()..zf.len() + 2 * pass.len()).map(|at| zi.slice(s![at / 2, at % 2]));
-        let first = first.collect::<Result<Vec<_>>>()?;
-        let (last, filtered) = scan(|state, x| step(pass, state, x), first, y, -1, false)?;
-        zf.extend(last);
-        y = filtered;
-    }
-    let zf = stack(zf, 0)?.reshape(zi.shape())?.moveaxis(1, time)?;
-    Ok(Filtered { y: y.moveaxis(-1, axis)?, zf })
+pub fn sosfilt(sos: &Array, x: &Array, options: Filtering) -> Result<Filtered> {
+    let sections = Sections::new("sosfilt", sos)?;
+    let (cascade, zi, axis) = sections.start("sosfilt", x, &options)?;
+    let [y, zf] = cascade.run(&x.astype(zi.dtype())?, &zi, axis)?;
+    Ok(Filtered { y, zf })
 }
 
-fn sections(sos: &Array) -> Result<Vec<[Scalar; 6]>> {
-    if !matches!(sos.shape(), [(1..), 6] | [6]) {
-        bail!(Shape, "sosfilt: sections are rows of 6 numbers, not of shape {:?}", sos.shape());
-    }
-    let sections = sos.to_scalars()?.as_chunks().0.to_vec();
-    let ones = [1.into(), 1.0.into(), crate::Complex::new(1.0, 0.0).into()];
-    if sections.iter().any(|row| !ones.contains(&row[3])) {
-        bail!(Value, "sosfilt: the fourth number of each section must be 1");
-    }
-    Ok(sections)
+/// Sections that have been checked.
+#[derive(Clone, Debug)]
+pub(super) struct Sections {
+    pub(super) rows: Array,
+    values: Vec<Scalar>,
 }
 
-/// One sample through the sections, in the transposed direct form II.
-fn step(
-    sections: &[[Scalar; 6]],
-    mut state: Vec<Array>,
-    mut x: Array,
-) -> Result<(Vec<Array>, Array)> {
-    for (&[b0, b1, b2, _, a1, a2], [z0, z1]) in sections.iter().zip(state.as_chunks_mut().0) {
-        let y = add(multiply(&x, b0)?, &*z0)?;
-        *z0 = add(subtract(multiply(&x, b1)?, multiply(&y, a1)?)?, &*z1)?;
-        *z1 = subtract(multiply(&x, b2)?, multiply(&y, a2)?)?;
-        x = y;
+impl Sections {
+    pub(super) fn new(name: &str, sos: &Array) -> Result<Self> {
+        if !matches!(sos.shape(), [(1..), 6] | [6]) {
+            bail!(Shape, "{name}: sections are rows of 6 numbers, not of shape {:?}", sos.shape());
+        }
+        let values = sos.to_scalars()?;
+        if let Some(at) = values.chunks(6).position(|row| row[3].to_complex() != 1.0.into()) {
+            let found = atleast_2d(sos)?.slice(s![at, 3])?;
+            bail!(Value, "{name}: the fourth number of each section must be 1, not {found}");
+        }
+        Ok(Self { rows: atleast_2d(sos)?, values })
     }
-    Ok((state, x))
+
+    /// The order of the whole filter, to which a first-order section adds only one.
+    pub(super) fn order(&self) -> usize {
+        let degree = |last: usize| {
+            let zeros = self.values.chunks(6).filter(|row| row[last].to_complex() == 0.0.into());
+            self.values.len() / 3 - zeros.count()
+        };
+        degree(2).max(degree(5))
+    }
+
+    pub(super) fn cascade(self, dtype: DType, device: Device) -> Result<Cascade> {
+        Ok(Cascade::new(suited(&self.rows, dtype, device)?, self.values))
+    }
+
+    /// The filter for signals like `x`, its first state in the working dtype, and the axis of time.
+    pub(super) fn start(
+        self,
+        name: &str,
+        x: &Array,
+        Filtering { axis, zi }: &Filtering,
+    ) -> Result<(Cascade, Array, usize)> {
+        let axis = time_axis(name, x, *axis)?;
+        let (dtype, device) = (working_dtype(x, zi.iter().chain([&self.rows])), x.device());
+        let mut shape = Dims::from_slice(x.dims());
+        shape[axis] = 2.into();
+        shape.insert(0, self.rows.dims()[0]);
+        let zi = match zi {
+            Some(zi) if zi.dims() == &shape[..] => brought(zi, dtype, device)?,
+            Some(zi) => {
+                let (wanted, given) = (Tuple(&shape), Tuple(zi.dims()));
+                bail!(Shape, "{name}: zi must have shape {wanted}, not {given}")
+            }
+            None => Array::filled(device, &shape, 0.into(), dtype)?,
+        };
+        Ok((self.cascade(dtype, device)?, zi, axis))
+    }
 }
