@@ -6,6 +6,8 @@
 mod blocks;
 mod table;
 
+mod host;
+
 mod waveforms;
 pub mod windows;
 
@@ -21,7 +23,7 @@ mod spectra;
 
 mod radar;
 
-pub use windows::Window;
+pub use windows::{Window, get_window};
 #[allow(unused_imports, unreachable_pub)]
 pub use {
     convolution::*, design::*, filters::*, peaks::*, radar::*, smoothing::*, spectra::*,

@@ -1,1 +1,31 @@
-//! Waveforms.
+//! Waveforms, wavelets and splines.
+
+mod impulse;
+mod periodic;
+mod splines;
+mod sweeps;
+mod wavelets;
+
+pub use impulse::unit_impulse;
+pub use periodic::{sawtooth, square};
+pub use splines::{cubic, gauss_spline, quadratic};
+pub use sweeps::{Chirp, Gausspulse, Pulse, Sweep, chirp, gausspulse};
+pub use wavelets::{morlet2, ricker};
+#[allow(unused_imports)]
+pub(super) use wavelets::{morlet2_values, ricker_values};
+
+use crate::error::bail;
+use crate::{Array, DType, Result};
+
+/// An argument, if it is not complex.
+fn real<'a>(function: &str, name: &str, x: &'a Array) -> Result<&'a Array> {
+    if x.dtype().is_complex() {
+        bail!(DType, "{function}: {name} must be real, not {}", x.dtype());
+    }
+    Ok(x)
+}
+
+/// Times in the widest float of their device, since a phase soon outgrows single precision.
+fn times(function: &str, t: &Array) -> Result<Array> {
+    real(function, "t", t)?.astype(t.device().default_dtype(DType::F64))
+}

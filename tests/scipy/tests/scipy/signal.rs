@@ -40,7 +40,7 @@ fn hann_in_both_forms() {
     for n in (0..10).chain([255, 1024]) {
         python.close(&signal::windows::hann(n).unwrap(), &format!("hann({n})"), 4.0);
         python.close(
-            &signal::windows::hann_periodic(n).unwrap(),
+            &signal::get_window(Window::Hann, n).unwrap(),
             &format!("hann({n}, sym=False)"),
             4.0,
         );

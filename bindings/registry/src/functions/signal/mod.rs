@@ -7,6 +7,7 @@ mod peaks;
 mod radar;
 mod smoothing;
 mod spectra;
+mod taper;
 mod waveforms;
 mod windows;
 
