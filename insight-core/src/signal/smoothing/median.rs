@@ -1,0 +1,57 @@
+//! Median filters, and the choice of a method for the size of their window.
+
+use super::{network, selection, window_size};
+use crate::error::bail;
+use crate::signal::convolution::{extents, sweep};
+use crate::{Array, DType, Result, atleast_1d};
+
+/// The median of a window around each element, with zeros beyond the edges.
+///
+/// `kernel_size` has an odd width for each axis, or one for all. The dtype stays as it is. A window
+/// with a NaN gives NaN.
+///
+/// ```
+/// use insight_core::{self as ins, signal};
+///
+/// let x = ins::asarray([2, 3, 90, 4, 5])?;
+/// assert_eq!(signal::medfilt(&x, [3])?.to_vec::<i32>()?, [2, 3, 4, 5, 4]);
+/// # Ok::<(), ins::Error>(())
+/// ```
+pub fn medfilt(volume: &Array, kernel_size: impl AsRef<[usize]>) -> Result<Array> {
+    medians("medfilt", &atleast_1d(volume)?, kernel_size.as_ref())
+}
+
+/// [`medfilt`] of a matrix.
+pub fn medfilt2d(input: &Array, kernel_size: impl AsRef<[usize]>) -> Result<Array> {
+    if input.ndim() != 2 {
+        bail!(Shape, "medfilt2d: the input must have two axes, not {}", input.ndim());
+    }
+    medians("medfilt2d", input, kernel_size.as_ref())
+}
+
+fn medians(name: &str, x: &Array, size: &[usize]) -> Result<Array> {
+    let dtype = x.dtype();
+    if dtype.is_complex() || dtype == DType::Bool {
+        bail!(DType, "{name} does not take {dtype}");
+    }
+    let shape = extents(x)?;
+    let reaches = window_size::centred(&format!("{name}: kernel_size"), size, &shape)?;
+    if size.iter().any(|width| width % 2 == 0) {
+        bail!(Value, "{name}: each width in kernel_size must be odd, not {size:?}");
+    }
+    let widths: Vec<_> = reaches.iter().map(|reach| reach.width).collect();
+    let elements: usize = widths.iter().product();
+    if x.size() == 0 || elements == 1 {
+        return Ok(x.clone());
+    }
+    if widths.iter().zip(&shape).any(|(width, len)| width > len) {
+        log::warn!("{name}: kernel_size {size:?} exceeds shape {shape:?}; the rest is zeros");
+    }
+    if network::suits(&widths) {
+        sweep(x, &reaches, dtype.size(), |block| network::medians(block, &widths))
+    } else if let Some(axis) = selection::long_axis(&widths) {
+        selection::medians_along(x, reaches[axis], axis)
+    } else {
+        sweep(x, &reaches, selection::BYTES, |block| selection::medians(block, &widths))
+    }
+}

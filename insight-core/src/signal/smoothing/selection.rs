@@ -1,0 +1,108 @@
+//! The medians of large windows. A block is sorted once, and each window then finds the rank of
+//! its median in that order, a bit at a time.
+
+use crate::signal::blocks::Blocks;
+use crate::signal::convolution::{Reach, excerpt, windows};
+use crate::{Array, CumulativeOptions, DType, Result, ScatterMode, SortOptions};
+use crate::{add, arange, argsort, bitwise_and, cumulative_sum, equal, eval, greater, isnan};
+use crate::{less, less_equal, minimum, scatter, sort, subtract, where_};
+
+/// The temporaries of one window. Small blocks have short ranks, and so take few rounds.
+pub(super) const BYTES: usize = 32;
+
+/// Along one axis, a window wider than this is not worth looking through in each round.
+const MAX_COUNTED_WIDTH: usize = 128;
+
+/// The powers of two that make up the ranks of so many elements, from the greatest.
+fn bits(len: usize) -> impl Iterator<Item = usize> {
+    (0..len.next_power_of_two().ilog2()).rev().map(|bit| 1 << bit)
+}
+
+/// The median of each window that fits in `x`: the greatest element with at most half below it.
+pub(super) fn medians(x: &Array, widths: &[usize]) -> Result<Array> {
+    let numbers = if x.dtype().is_float() { where_(isnan(x)?, 0, x)? } else { x.clone() }.eval()?;
+    let in_order = sort(&numbers.ravel()?, SortOptions::default())?;
+    let all = windows(&numbers, widths)?;
+    let within: Vec<_> = (x.ndim()..all.ndim()).collect();
+    let (half, last) = (widths.iter().product::<usize>() / 2, x.size() - 1);
+
+    let mut rank = x.device().scope(|| crate::zeros(&all.shape()[..x.ndim()], DType::I32))?;
+    for bit in bits(x.size()) {
+        let higher = minimum(add(&rank, bit)?, last)?;
+        let pivot = in_order.take(&higher, 0)?.eval()?.expand_dims(&within[..])?;
+        let below = less(&all, pivot)?.sum_as(&within[..], DType::I32)?;
+        rank = where_(less_equal(below, half)?, higher, rank)?.eval()?;
+    }
+    let medians = in_order.take(&rank, 0)?;
+    if !x.dtype().is_float() {
+        return Ok(medians);
+    }
+    let mut wide = (0..).zip(widths).filter(|&(_, &width)| width > 1);
+    let spoilt = wide
+        .try_fold(isnan(x)?, |nan, (axis, &width)| nan.sliding_window(width, 1, axis)?.any(-1))?;
+    where_(spoilt, f64::NAN, medians)
+}
+
+/// The only axis of a window that is best left to [`medians_along`].
+pub(super) fn long_axis(widths: &[usize]) -> Option<usize> {
+    let elements: usize = widths.iter().product();
+    widths.iter().position(|&width| width == elements && width > MAX_COUNTED_WIDTH)
+}
+
+/// The medians of windows that lie along one axis, in a time that hardly depends on their width.
+pub(super) fn medians_along(x: &Array, reach: Reach, axis: usize) -> Result<Array> {
+    // Joined end to end with their padding, the lines are one signal.
+    let lines = excerpt(x, axis, reach.start, reach.count + reach.width - 1)?;
+    let lines = lines.moveaxis(axis, -1)?;
+    let joined = lines.ravel()?;
+    // A block has several times as many windows as a window has samples, to repay its margin.
+    let group = 2 * reach.width;
+    let groups = Blocks::new(joined.size().div_ceil(group), group * BYTES, x.device());
+    let medians = groups.join(0, |some| {
+        let len = some.len() * group + reach.width - 1;
+        running_medians(&excerpt(&joined, 0, (some.start * group) as isize, len)?, reach.width)
+    })?;
+    let medians = medians.slice_axis(0, ..joined.size())?.reshape(lines.shape())?;
+    medians.slice_axis(-1, ..reach.count)?.moveaxis(-1, axis)
+}
+
+/// A descent through a wavelet matrix. Each round moves the ranks that lack a bit to the front,
+/// keeping their order, so a window's elements become two stretches. It follows the one that holds
+/// its median.
+fn running_medians(x: &Array, width: usize) -> Result<Array> {
+    let (x, len) = (x.eval()?, x.size());
+    let places = x.device().scope(|| arange(0, len, 1, DType::I32))?;
+    let order = argsort(&x, SortOptions::default())?;
+    let mut ranks = scatter(&places, &order, &places, 0, ScatterMode::Replace)?;
+    let mut start = places.slice_axis(0, ..len + 1 - width)?;
+    let (mut end, mut skipped) = (add(&start, width)?, start.full_like(width / 2)?);
+    let count = |flags: &Array| {
+        let running = CumulativeOptions::default().dtype(DType::I32).include_initial(true);
+        cumulative_sum(flags, running)?.eval()
+    };
+    for bit in bits(len) {
+        let is_low = equal(bitwise_and(&ranks, bit)?, 0)?;
+        let lows = count(&is_low)?;
+        let all_lows = lows.slice_axis(0, -1)?;
+        let moved = |place: &Array, lows_before: &Array, is_low: &Array| {
+            where_(is_low, lows_before, add(subtract(place, lows_before)?, &all_lows)?)
+        };
+        let next = moved(&places, &lows.slice_axis(0, ..len)?, &is_low)?;
+        ranks = scatter(&ranks, &next, &ranks, 0, ScatterMode::Replace)?;
+
+        let (before_start, before_end) = (lows.take(&start, 0)?, lows.take(&end, 0)?);
+        let inside = subtract(&before_end, &before_start)?;
+        let stays_low = greater(&inside, &skipped)?;
+        start = moved(&start, &before_start, &stays_low)?;
+        end = moved(&end, &before_end, &stays_low)?;
+        skipped = where_(&stays_low, &skipped, subtract(&skipped, inside)?)?;
+        eval([&start, &end, &skipped])?;
+    }
+    let medians = x.take(&order.take(&ranks.take(&start, 0)?, 0)?, 0)?;
+    if !x.dtype().is_float() {
+        return Ok(medians);
+    }
+    let nans = count(&isnan(&x)?)?;
+    let spoilt = greater(nans.slice_axis(0, width..)?, nans.slice_axis(0, ..len + 1 - width)?)?;
+    where_(spoilt, f64::NAN, medians)
+}
