@@ -62,6 +62,25 @@ def arrays(draw, dtype=ANY_DTYPE, shape=ANY_SHAPE, special=False):
     return x
 
 
+# Hypothesis tries the first of these first, so that is the one that takes most work.
+precisions = st.sampled_from(
+    [
+        np.dtype(name)
+        for name in ("complex64", "float32", "complex128", "float64")
+        if ins.get_device().supports(name)
+    ]
+)
+seeds = st.integers(0, 2**32).map(np.random.default_rng)
+
+
+def noise(rng, shape, dtype):
+    """Gaussian values of a float or complex dtype."""
+    x = rng.normal(size=shape).astype(dtype)
+    if x.dtype.kind == "c":
+        x.imag = rng.normal(size=shape)
+    return x
+
+
 def one_axis(ndim):
     return st.integers(-ndim, ndim - 1) if ndim else st.nothing()
 

@@ -25,6 +25,11 @@ impl Blocks {
         Self { count, per_block: (bytes / item_bytes.max(1)).max(1) }
     }
 
+    /// With runs of at least so many items, for work that repeats some of itself in each run.
+    pub(super) fn at_least(self, items: usize) -> Self {
+        Self { per_block: self.per_block.max(items), ..self }
+    }
+
     /// What `work` gives for each run, joined along an axis. There, every item has one length.
     pub(super) fn join(
         self,

@@ -21,11 +21,14 @@ mod peaks;
 mod smoothing;
 mod spectra;
 
+mod kalman;
+mod radio;
+
 mod radar;
 
 pub use windows::{Window, get_window};
 #[allow(unused_imports, unreachable_pub)]
 pub use {
-    convolution::*, design::*, filters::*, peaks::*, radar::*, smoothing::*, spectra::*,
-    waveforms::*,
+    convolution::*, design::*, filters::*, kalman::*, peaks::*, radar::*, radio::*, smoothing::*,
+    spectra::*, waveforms::*,
 };

@@ -2,3 +2,4 @@
 
 from .._generated.signal import *
 from . import windows as windows
+from ._kalman import KalmanFilter as KalmanFilter  # type: ignore[assignment]

@@ -1,1 +1,11 @@
-//! Radar and radio.
+//! Radar: from pulses to detections, the ambiguity of a waveform, and adaptive beams.
+
+mod ambiguity;
+mod beams;
+mod cfar;
+mod pulses;
+
+pub use ambiguity::{Ambiguity, AmbiguityCut, ambgfun};
+pub use beams::{Mvdr, mvdr};
+pub use cfar::{Cfar, Detections, ca_cfar, cfar_alpha};
+pub use pulses::{PulseCompression, PulseDoppler, pulse_compression, pulse_doppler};

@@ -3,6 +3,7 @@
 mod convolution;
 mod design;
 mod filters;
+mod kalman;
 mod peaks;
 mod radar;
 mod smoothing;
@@ -25,6 +26,7 @@ pub(super) const SIGNAL: Module = Module {
         ("Spectra", spectra::FUNCTIONS),
         ("Peaks", peaks::FUNCTIONS),
         ("Radar and radio", radar::FUNCTIONS),
+        ("Tracking", kalman::FUNCTIONS),
     ],
 };
 
