@@ -1,4 +1,4 @@
-//! An RGB picture with rectangles and smooth text.
+//! An RGB picture with rectangles, rings and smooth text.
 
 use std::error::Error;
 use std::fs::File;
@@ -58,6 +58,16 @@ impl Canvas {
             for x in xs.clone() {
                 self.blend(x, y, colour(x - xs.start, y - ys.start), u8::MAX);
             }
+        }
+    }
+
+    /// A smooth circle, two pixels thick.
+    #[allow(dead_code, reason = "not every demo marks its picture")]
+    pub(crate) fn ring(&mut self, x: usize, y: usize, radius: usize, colour: Colour) {
+        let around = |centre: usize| centre.saturating_sub(radius + 1)..=centre + radius + 1;
+        for (px, py) in around(x).flat_map(|px| around(y).map(move |py| (px, py))) {
+            let off = (px.abs_diff(x) as f32).hypot(py.abs_diff(y) as f32) - radius as f32;
+            self.blend(px, py, colour, ((1.5 - off.abs()) * 255.0) as u8);
         }
     }
 

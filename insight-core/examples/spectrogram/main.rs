@@ -2,6 +2,7 @@
 
 #[path = "../drawing/canvas.rs"]
 mod canvas;
+#[path = "../drawing/plot.rs"]
 mod plot;
 
 use std::error::Error;
@@ -126,10 +127,12 @@ fn draw(x: &Array, rate: u32, title: &str, summary: &str) -> Result<canvas::Canv
     let plot = Plot {
         title,
         subtitle: &format!("{summary}; Hann windows of {nperseg} samples"),
-        times: middle(0)..middle(columns - 1),
-        frequencies: 0.0..frequencies[frequencies.len() - 1],
+        across: ("Time (s)", middle(0)..middle(columns - 1)),
+        up: ("Frequency (Hz)", 0.0..frequencies[frequencies.len() - 1]),
+        depth: ("Power density (dBFS/Hz)", 80.0),
         decibels: &decibels.to_vec::<f64>()?,
         columns,
+        marks: &[],
     };
     Ok(plot.draw())
 }
