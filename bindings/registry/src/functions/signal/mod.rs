@@ -5,6 +5,7 @@ mod design;
 mod filters;
 mod kalman;
 mod peaks;
+mod pitch;
 mod radar;
 mod smoothing;
 mod spectra;
@@ -24,6 +25,7 @@ pub(super) const SIGNAL: Module = Module {
         ("Convolution", convolution::FUNCTIONS),
         ("Smoothing and analytic signals", smoothing::FUNCTIONS),
         ("Spectra", spectra::FUNCTIONS),
+        ("Mel and Bark scales", pitch::FUNCTIONS),
         ("Peaks", peaks::FUNCTIONS),
         ("Radar and radio", radar::FUNCTIONS),
         ("Tracking", kalman::FUNCTIONS),
