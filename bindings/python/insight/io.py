@@ -1,3 +1,3 @@
-"""Audio and NumPy files."""
+"""Audio, radio recordings, tables and NumPy files, whole or block by block."""
 
 from ._generated.io import *

@@ -2,6 +2,7 @@
 
 mod cast;
 mod create;
+mod intake;
 mod operand;
 mod print;
 mod read;
@@ -10,6 +11,7 @@ mod view;
 pub use create::{Nested, asarray, full, ones, zeros};
 pub use operand::{ArrayOrScalar, Operand};
 
+pub(crate) use intake::Intake;
 pub(crate) use operand::Argument;
 
 use std::sync::Arc;

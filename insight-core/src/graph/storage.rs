@@ -44,6 +44,14 @@ impl Storage {
         Ok(Self { len, place: Place::Device(buffer) })
     }
 
+    /// Overwrites some of the bytes of what [`allocate`](Self::allocate) gave outside a trace.
+    pub(crate) fn write(&mut self, device: Device, offset: usize, data: &[u8]) -> Result<()> {
+        let Place::Device(buffer) = &mut self.place else {
+            bail!(Value, "only a device's own memory can be written to")
+        };
+        device.upload(buffer, offset, data)
+    }
+
     /// The elements in another library's memory.
     pub(crate) fn import(device: Device, dtype: DType, memory: ForeignMemory) -> Result<Self> {
         let len = (memory.bytes() / dtype.size()).into();

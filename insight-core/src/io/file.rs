@@ -1,8 +1,7 @@
-//! What every format shares: opening, replacing, cautious reading, and errors that name the file.
+//! What every format shares: cautious reading, and errors that name the file.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -12,67 +11,31 @@ macro_rules! refuse {
         return Err(std::io::Error::new(std::io::ErrorKind::InvalidData, format!($($message)*)))
     };
 }
-pub(super) use refuse;
 
-/// Opens a file for `parse`, which passes an [`Error`] out by way of [`io::Error::other`].
-pub(super) fn read<T>(
-    path: &Path,
-    parse: impl FnOnce(BufReader<File>) -> io::Result<T>,
-) -> Result<T> {
-    let parsed = File::open(path).map(BufReader::new).and_then(parse);
-    parsed.map_err(|error| explain("read", path, &error))
-}
-
-/// Has `fill` write a new file beside `path`, and renames it into place if all went well.
-pub(super) fn write(
-    path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        writer.flush()
+/// Returns an error of a class about an argument, from a step of [`reading`] or [`writing`].
+macro_rules! reject {
+    ($kind:ident, $($message:tt)*) => {
+        return Err(std::io::Error::other($crate::Error::new(
+            $crate::ErrorKind::$kind,
+            format!($($message)*),
+        )))
     };
-    replace(path, fill).map_err(|error| explain("write", path, &error))
+}
+pub(super) use {refuse, reject};
+
+/// Runs a step of reading a file, which passes an [`Error`] out by way of [`io::Error::other`].
+pub(super) fn reading<T>(path: &Path, step: impl FnOnce() -> io::Result<T>) -> Result<T> {
+    step().map_err(|error| explain("read", path, &error))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    // A rename would get past a file's lack of write permission, so ask for that first.
-    let old = match File::options().write(true).open(path) {
-        // A pipe or a device cannot be replaced, only written to.
-        Ok(file) if !file.metadata()?.is_file() => return fill(&file),
-        Ok(file) => Some(file.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    // A link stays a link, and its target changes.
-    let target = if old.is_some() { fs::canonicalize(path)? } else { past_links(path)? };
-    let folder = target.parent().unwrap_or(&target);
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(permissions) = &old {
-        draft.as_file().set_permissions(permissions.clone())?;
-    }
-    fill(draft.as_file())?;
-    if old.is_some() {
-        // Some file systems report a full disk no sooner than this.
-        draft.as_file().sync_data()?;
-    }
-    draft.into_temp_path().persist(target).map_err(|failure| failure.error)
+/// The same for a step of writing.
+pub(super) fn writing<T>(path: &Path, step: impl FnOnce() -> io::Result<T>) -> Result<T> {
+    step().map_err(|error| explain("write", path, &error))
 }
 
-/// Where a path leads when no file is there yet.
-fn past_links(path: &Path) -> io::Result<PathBuf> {
-    /// More than any system follows.
-    const MAX_LINKS: usize = 64;
-
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        if !path.is_symlink() {
-            return Ok(path);
-        }
-        path = path.with_file_name(fs::read_link(&path)?);
-    }
-    Err(io::Error::other("it is a loop of links"))
+/// A path's extension, in lower case.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn explain(verb: &str, path: &Path, error: &io::Error) -> Error {

@@ -1,13 +1,23 @@
-//! Audio and NumPy files.
+//! Audio, radio recordings, tables and NumPy files, whole or block by block.
 //!
 //! Every error names the file. A reader's memory follows what the file really holds, whatever its
-//! header claims, and a write that fails leaves the old file as it was.
+//! header claims, and a write that fails or is abandoned leaves the old file as it was.
 
+// A module imports only from the groups above it.
 mod file;
+
+mod draft;
+mod input;
+
+mod frames;
 mod npy;
+
+mod flac;
 mod npz;
 mod wav;
 
+mod audio;
+
+pub use audio::*;
 pub use npy::{load, save};
 pub use npz::{Npz, NpzOptions, load_npz, save_npz};
-pub use wav::{Audio, AudioOptions, Encoding, read_audio, write_audio};

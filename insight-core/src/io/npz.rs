@@ -1,36 +1,43 @@
 //! NumPy's `.npz` files: ZIP archives of `.npy` files.
 
 use std::collections::HashSet;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::file::{self, Endian, read_part, refuse, within};
-use super::npy;
+use super::file::{Endian, read_part, reading, refuse, within};
+use super::{draft, npy};
 use crate::error::bail;
-use crate::{Array, Error, ErrorKind, Result};
+use crate::{Array, Error, Result};
 
 /// The arrays of a `.npz` file, in the file's order, under their names without `.npy`.
 #[derive(Clone, Debug)]
-pub struct Npz(Vec<(String, Array)>);
+pub struct Npz {
+    /// A member that was left out has the reason in place of its array.
+    members: Vec<(String, Result<Array>)>,
+}
 
 impl Npz {
-    /// The array of that name. The error lists the names that there are.
+    /// The array of that name. The error says why it was left out, or else lists the names.
     pub fn get(&self, name: &str) -> Result<&Array> {
         // Of members with one name, the last counts, as it does when a ZIP file is added to.
-        let found = self.iter().rfind(|member| member.0 == name);
-        found.map(|(_, array)| array).ok_or_else(|| {
+        let Some((_, found)) = self.members.iter().rfind(|member| member.0 == name) else {
             let names: Vec<_> = self.iter().map(|(name, _)| name).collect();
-            Error::new(ErrorKind::Value, format!("no array is named {name:?}; there are {names:?}"))
-        })
+            bail!(Value, "no array is named {name:?}; there are {names:?}");
+        };
+        found.as_ref().map_err(Error::clone)
     }
 
     /// Each name with its array. [`save_npz`] takes this as it is.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &Array)> + ExactSizeIterator {
-        self.0.iter().map(|(name, array)| (name.as_str(), array))
+        let members = self.members.iter();
+        let arrays =
+            members.filter_map(|(name, array)| Some((name.as_str(), array.as_ref().ok()?)));
+        arrays.collect::<Vec<_>>().into_iter()
     }
 }
 
@@ -51,6 +58,8 @@ impl NpzOptions {
 
 /// Reads every array of a `.npz` file, compressed or not, as [`load`](super::load) would.
 ///
+/// A member that is not an array, or has a dtype that Insight lacks, is left out with a warning.
+///
 /// ```
 /// # use insight_core::{Array, io};
 /// # let folder = tempfile::tempdir().unwrap();
@@ -61,27 +70,44 @@ impl NpzOptions {
 /// # Ok::<(), insight_core::Error>(())
 /// ```
 pub fn load_npz(path: impl AsRef<Path>) -> Result<Npz> {
-    file::read(path.as_ref(), |reader| {
-        let mut archive = ZipArchive::new(reader).map_err(unzip)?;
-        let (mut arrays, mut listed) = (Vec::new(), Vec::new());
+    let path = path.as_ref();
+    let members = reading(path, || {
+        let file = File::open(path)?;
+        let file_len = file.metadata()?.len();
+        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unzip)?;
+        let (mut members, mut listed) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
             let mut member = archive.by_index(index).map_err(unzip)?;
             listed.push((member.header_start(), member.name_raw().to_vec()));
             if !member.is_dir() {
                 let name = member.name().map_err(unzip)?.into_owned();
-                let array = read_member(&mut member)
-                    .map_err(|error| within(&format!("member {name:?}"), &error))?;
-                arrays.push((name.strip_suffix(".npy").unwrap_or(&name).to_owned(), array));
+                let blame = |error| within(&format!("member {name:?}"), &error);
+                let array = read_member(&mut member, &name, file_len).map_err(blame)?;
+                let array = reading(path, || array.map_err(blame));
+                members.push((name.strip_suffix(".npy").unwrap_or(&name).to_owned(), array));
             }
         }
         let mut reader = archive.into_inner();
         listed.iter().try_for_each(|(start, name)| check_name(&mut reader, *start, name))?;
-        Ok(Npz(arrays))
-    })
+        Ok(members)
+    })?;
+    for error in members.iter().filter_map(|(_, array)| array.as_ref().err()) {
+        log::warn!("{error}; it is left out");
+    }
+    Ok(Npz { members })
 }
 
-fn read_member(mut member: impl Read) -> io::Result<Array> {
-    let array = npy::read(&mut member)?;
+/// The outer error is damage. The inner one is about a sound member that cannot be an array here.
+fn read_member(mut member: impl Read, name: &str, file_len: u64) -> io::Result<io::Result<Array>> {
+    let is_foreign = |error: &io::Error| match error.kind() {
+        io::ErrorKind::Unsupported => true,
+        io::ErrorKind::InvalidData => !name.ends_with(".npy"),
+        _ => false,
+    };
+    let array = match npy::read(&mut member, Some(file_len)) {
+        Err(error) if !is_foreign(&error) => return Err(error),
+        array => array,
+    };
     // The checksum is compared only on reaching the end.
     io::copy(&mut member, &mut io::sink())?;
     Ok(array)
@@ -105,7 +131,7 @@ pub fn save_npz<'a>(
     arrays: impl IntoIterator<Item = (impl AsRef<str>, &'a Array)>,
     options: NpzOptions,
 ) -> Result<()> {
-    file::write(path.as_ref(), |writer| match writer.stream_position() {
+    draft::write(path.as_ref(), |writer| match writer.stream_position() {
         Ok(_) => write_members(ZipWriter::new(writer), arrays, options),
         // In a pipe, a member's size must come after it.
         Err(_) => write_members(ZipWriter::new_stream(writer), arrays, options),

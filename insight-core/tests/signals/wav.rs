@@ -75,7 +75,7 @@ fn an_rf64_length_is_not_trusted() -> Result<()> {
 fn faults_are_named() {
     let with = |format| wave(&[format, chunk("data", DATA)]);
     for (bytes, words) in [
-        (b"ID3 and so on".to_vec(), "not a WAV file"),
+        (b"ID3 and so on".to_vec(), "not a WAV or FLAC file"),
         (wave(&[mono()]), "no data chunk"),
         (wave(&[chunk("data", DATA)]), "no format chunk"),
         (with(chunk("fmt ", &[1, 0])), "only 2 bytes"),

@@ -43,7 +43,7 @@ pub static MODULES: &[Module] = &[
         ],
     },
     Module { name: "fft", groups: &[("Fourier transforms", fft::FUNCTIONS)] },
-    Module { name: "io", groups: &[("Files", io::FUNCTIONS)] },
+    io::MODULE,
     Module { name: "linalg", groups: &[("Linear algebra", linalg::FUNCTIONS)] },
     Module { name: "profile", groups: &[("Timing and counting work", profile::FUNCTIONS)] },
     Module { name: "random", groups: &[("Random numbers", random::FUNCTIONS)] },

@@ -48,7 +48,7 @@ impl Header {
             Some(())
         });
         if records {
-            refuse!("it holds structured records, which Insight has no dtype for");
+            return Err(unsupported("structured records"));
         }
         let (Some(_), Some(descr), Some(fortran_order), Some(shape)) =
             (entries, descr, fortran_order, shape)
@@ -103,7 +103,12 @@ fn parse_dtype(descr: &str) -> io::Result<(DType, Endian)> {
         [b'M' | b'm', ..] => "dates or times",
         _ => "values",
     };
-    refuse!("it holds {what} ('{descr:.20}'), which Insight has no dtype for")
+    Err(unsupported(&format!("{what} ('{descr:.20}')")))
+}
+
+fn unsupported(what: &str) -> io::Error {
+    let message = format!("it holds {what}, which Insight has no dtype for");
+    io::Error::new(io::ErrorKind::Unsupported, message)
 }
 
 /// What is left of some Python literals.

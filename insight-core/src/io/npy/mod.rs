@@ -5,7 +5,10 @@ mod header;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::file::{self, Endian, read_part, refuse};
+use super::draft;
+use super::file::{Endian, reading, refuse};
+use super::input::{Input, in_pieces};
+use crate::array::Intake;
 use crate::{Array, ErrorKind, Result};
 use header::Header;
 
@@ -22,27 +25,39 @@ use header::Header;
 /// # Ok::<(), insight_core::Error>(())
 /// ```
 pub fn load(path: impl AsRef<Path>) -> Result<Array> {
-    file::read(path.as_ref(), read)
+    reading(path.as_ref(), || {
+        let input = Input::open(path.as_ref())?;
+        let file_len = input.len();
+        read(input, file_len)
+    })
 }
 
 /// Writes a `.npy` file. Unlike `numpy.save`, it adds no extension to the path.
 pub fn save(path: impl AsRef<Path>, array: &Array) -> Result<()> {
-    file::write(path.as_ref(), |writer| write(writer, array))
+    draft::write(path.as_ref(), |writer| write(writer, array))
 }
 
-pub(super) fn read(mut reader: impl Read) -> io::Result<Array> {
+/// An array that is whole, but that Insight has no dtype for, is an `Unsupported` error.
+pub(super) fn read(mut reader: impl Read, file_len: Option<u64>) -> io::Result<Array> {
     let Header { dtype, endian, fortran_order, mut shape } = Header::read(&mut reader)?;
     let Some(len) = shape.iter().try_fold(dtype.size(), |len, &n| len.checked_mul(n)) else {
         refuse!("its shape {shape:?} is too large");
     };
-    let mut bytes = read_part(reader, len as u64, "data")?;
-    if endian != Endian::NATIVE {
-        bytes.chunks_exact_mut(dtype.real().size()).for_each(<[u8]>::reverse);
+    let expected = file_len.is_some_and(|file_len| len as u64 <= file_len).then_some(len);
+    let mut intake = Intake::new(dtype, expected).map_err(io::Error::other)?;
+    let found = in_pieces(reader, len as u64, |piece| {
+        if endian != Endian::NATIVE {
+            piece.chunks_exact_mut(dtype.real().size()).for_each(<[u8]>::reverse);
+        }
+        intake.push(piece).map_err(io::Error::other)
+    })?;
+    if found < len as u64 {
+        refuse!("it is cut short: its data has {found} of {len} bytes");
     }
     if fortran_order {
         shape.reverse();
     }
-    match Array::from_bytes(&bytes, dtype, &shape) {
+    match intake.finish(&shape) {
         Ok(array) if fortran_order => array.transpose().map_err(io::Error::other),
         Err(error) if error.kind() == ErrorKind::Shape => refuse!("{error}"),
         other => other.map_err(io::Error::other),

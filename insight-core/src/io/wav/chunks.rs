@@ -1,78 +1,60 @@
-//! Finds the format and the data among a WAV file's chunks, without seeking, so that pipes work.
+//! Finds the format and the data among a WAV file's chunks.
 
-use std::io::{self, Read};
+use std::io;
 
 use super::tag;
 use crate::io::file::{Endian, read_part, read_up_to, refuse};
+use crate::io::frames::{FrameReader, Layout, Number};
+use crate::io::input::Input;
 
 /// What writers put for a length when they cannot go back to fill it in.
 const PLACEHOLDERS: [u64; 5] = [0, 0x7fff_f000, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
 
 /// The `fmt ` chunk.
-pub(super) struct Format {
-    pub tag: u16,
-    pub channels: usize,
-    pub rate: u32,
-    /// The bytes in a sample. One with fewer bits than that fills them from the top.
-    pub width: usize,
-    pub endian: Endian,
+struct Format {
+    layout: Layout,
+    rate: u32,
 }
 
-pub(super) struct Wave {
-    pub format: Format,
-    pub data: Vec<u8>,
-    /// How much less data there is than the header gave as a true length.
-    pub missing_bytes: u64,
-}
-
-pub(super) fn read(mut reader: impl Read) -> io::Result<Wave> {
-    let start = read_up_to(&mut reader, 12)?;
-    let endian = match (start.get(..4), start.get(8..)) {
-        (Some(b"RIFF" | b"RF64" | b"BW64"), Some(b"WAVE")) => Endian::Little,
-        (Some(b"RIFX"), Some(b"WAVE")) => Endian::Big,
-        _ => refuse!("it is not a WAV file"),
+/// Gives a file's frames and their rate. Its first four bytes have been read.
+pub(in crate::io) fn open(mut input: Input, magic: &[u8]) -> io::Result<(FrameReader, u32)> {
+    let start = read_up_to(&mut input, 8)?;
+    let endian = match (magic, start.get(4..)) {
+        (b"RIFF" | b"RF64" | b"BW64", Some(b"WAVE")) => Endian::Little,
+        (b"RIFX", Some(b"WAVE")) => Endian::Big,
+        _ => refuse!("it is not a WAV or FLAC file"),
     };
-    let mut riff_len = endian.unsigned(&start[4..8]);
-    // How far the reader is into the part that `riff_len` measures.
-    let mut position = 4u64;
+    let mut riff_len = endian.unsigned(&start[..4]);
     let (mut format, mut data, mut long_data_len) = (None, None, None);
     loop {
-        let head = read_up_to(&mut reader, 8)?;
+        let head = read_up_to(&mut input, 8)?;
         if head.len() < 8 {
             refuse!("it ends with no {} chunk", if format.is_some() { "data" } else { "format" });
         }
-        let mut len = endian.unsigned(&head[4..]);
-        position = position.saturating_add(8);
+        let (body, mut len) = (input.position(), endian.unsigned(&head[4..]));
         match &head[..4] {
             b"fmt " => {
-                format = Some(Format::parse(&read_part(&mut reader, len, "format")?, endian)?)
+                format = Some(Format::parse(&read_part(&mut input, len, "format")?, endian)?)
             }
             b"ds64" if len >= 16 => {
-                let lengths = read_part(&mut reader, len, "ds64 chunk")?;
+                let lengths = read_part(&mut input, len, "ds64 chunk")?;
                 riff_len = endian.unsigned(&lengths[..8]);
                 long_data_len = Some(endian.unsigned(&lengths[8..16]));
             }
             b"data" => {
                 len = long_data_len.filter(|_| len == 0xffff_ffff).unwrap_or(len);
                 // Such a length is a true one if the file's own length shows chunks after it.
-                let more = riff_len > position.saturating_add(len | 1)
+                let more = riff_len > (body - 8).saturating_add(len | 1)
                     && !PLACEHOLDERS.contains(&riff_len);
-                let known = more || !PLACEHOLDERS.contains(&len);
-                let bytes = read_up_to(&mut reader, if known { len } else { u64::MAX })?;
-                let missing = if known { len - bytes.len() as u64 } else { 0 };
-                data = Some((bytes, missing));
+                data = Some((body, (more || !PLACEHOLDERS.contains(&len)).then_some(len)));
             }
-            _ => _ = io::copy(&mut reader.by_ref().take(len), &mut io::sink())?,
+            _ => {}
         }
-        match (format, data) {
-            (Some(format), Some((data, missing_bytes))) => {
-                return Ok(Wave { format, data, missing_bytes });
-            }
-            so_far => (format, data) = so_far,
+        if let (Some(Format { layout, rate }), Some((start, len))) = (&format, data) {
+            return Ok((FrameReader::new(input, *layout, start, len)?, *rate));
         }
         // Chunks start on even bytes.
-        read_up_to(&mut reader, len % 2)?;
-        position = position.saturating_add(len).saturating_add(len % 2);
+        input.go_to(body.saturating_add(len).saturating_add(len % 2))?;
     }
 }
 
@@ -95,10 +77,24 @@ impl Format {
         if channels == 0 || rate == 0 {
             refuse!("it has {channels} channels at {rate} Hz");
         }
+        // A sample with fewer bits than its bytes hold fills them from the top.
         let width = frame / channels;
         if width * channels != frame || !(1..=8 * width).contains(&bits) {
             refuse!("its frames of {frame} bytes do not suit {channels} channels of {bits} bits");
         }
-        Ok(Self { tag, channels: channels as usize, rate, width: width as usize, endian })
+        let number = match (tag, width) {
+            (tag::PCM, 1) => Number::U8,
+            (tag::PCM, 2) => Number::I16,
+            (tag::PCM, 3) => Number::I24,
+            (tag::PCM, 4) => Number::I32,
+            (tag::PCM, 8) => Number::I64,
+            (tag::FLOAT, 4) => Number::F32,
+            (tag::FLOAT, 8) => Number::F64,
+            (tag::MU_LAW, 1) => Number::MuLaw,
+            (tag::A_LAW, 1) => Number::ALaw,
+            _ => refuse!("its encoding ({tag:#06x}) does not come in {width}-byte samples"),
+        };
+        let layout = Layout { number, endian, complex: false, channels: channels as usize };
+        Ok(Self { layout, rate })
     }
 }

@@ -20,7 +20,7 @@ from typing import Literal, NamedTuple
 from .._dtype import DType
 from .._native import Array, Device
 from .._native import call as _call
-from .._object import Object
+from .._object import Closable, Object, Reader, Writer
 from .._typing import ArrayLike, DeviceLike, DTypeLike, PathLike, Scalar
 ";
 
@@ -31,7 +31,9 @@ pub(crate) fn module(module: &Module) -> String {
         collect_records(function.result, &mut records);
         let source = define(function, &module.path(function));
         match function.class() {
-            Some(class) => *classes.entry(class.name).or_insert_with(|| open(class)) += &source,
+            Some(class) => {
+                *classes.entry(class.name).or_insert_with(|| open(class, module)) += &source
+            }
             None => functions.push((function.name, source)),
         }
     }
@@ -57,8 +59,17 @@ fn collect_records(kind: Kind, records: &mut BTreeMap<&str, String>) {
     }
 }
 
-fn open(class: &Class) -> String {
-    format!("class {}(Object):\n{}", class.name, docstring(class.doc, "    "))
+/// The head of a class. Its methods decide which of Python's protocols it follows.
+fn open(class: &Class, module: &Module) -> String {
+    let is_own = |method: &Function| method.class().is_some_and(|it| it.name == class.name);
+    let has = |name| module.functions().any(|method| method.name == name && is_own(method));
+    let base = match has("close") {
+        true if has("read") => "Reader",
+        true if has("discard") => "Writer",
+        true => "Closable",
+        false => "Object",
+    };
+    format!("class {}({base}):\n{}", class.name, docstring(class.doc, "    "))
 }
 
 fn define(function: &Function, path: &str) -> String {

@@ -1,0 +1,7 @@
+//! Audio, whatever its format.
+
+mod read;
+mod write;
+
+pub use read::{Audio, AudioReader, read_audio};
+pub use write::{AudioFormat, AudioOptions, AudioWriter, Encoding, write_audio};
