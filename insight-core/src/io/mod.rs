@@ -12,12 +12,18 @@ mod input;
 mod frames;
 mod npy;
 
+mod csv;
 mod flac;
+mod iq;
 mod npz;
 mod wav;
 
 mod audio;
+mod sigmf;
 
+pub use self::csv::*;
 pub use audio::*;
+pub use iq::*;
 pub use npy::{load, save};
 pub use npz::{Npz, NpzOptions, load_npz, save_npz};
+pub use sigmf::*;

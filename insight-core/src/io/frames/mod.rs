@@ -5,7 +5,7 @@ mod number;
 mod reader;
 
 use super::file::Endian;
-use crate::DType;
+use crate::{Array, DType};
 pub(super) use block::Block;
 pub(super) use number::{Number, quantise};
 pub(super) use reader::{FrameReader, Run, past_the_end};
@@ -21,9 +21,6 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// So many that no frame's length overflows, and more than any receiver has.
-    pub(super) const MOST_CHANNELS: usize = 1 << 24;
-
     /// In bytes.
     pub(super) fn frame_len(&self) -> u64 {
         (self.channels * self.number.width()) as u64 * (1 + u64::from(self.complex))
@@ -45,6 +42,6 @@ pub(super) fn shape(frames: usize, channels: usize) -> Vec<usize> {
 }
 
 /// How many channels an array would have as frames.
-pub(super) fn channels_of(samples: &crate::Array) -> usize {
+pub(super) fn channels_of(samples: &Array) -> usize {
     samples.shape().get(1).copied().unwrap_or(1)
 }

@@ -38,26 +38,21 @@ impl FrameReader {
         if input.len().is_none() && start < input.position() {
             refuse!("it is a pipe, and its samples come before their format");
         }
-        let (there, frame) = (input.len().map(|all| all.saturating_sub(start)), layout.frame_len());
-        match (len, there) {
-            (Some(len), Some(there)) if there < len => warn_cut_short(input.path(), len - there),
-            (None, Some(there)) if there % frame > 0 => {
-                warn_cut_short(input.path(), frame - there % frame);
+        let frames = match (len, input.len().map(|all| all.saturating_sub(start))) {
+            (Some(len), Some(there)) if there < len => {
+                warn_cut_short(input.path(), len - there);
+                Some(there / layout.frame_len())
             }
-            _ => {}
-        }
-        let frames = len.into_iter().chain(there).min().map(|len| len / frame);
+            (Some(len), _) => Some(len / layout.frame_len()),
+            (None, there) => there.map(|there| whole_frames(input.path(), there, layout)),
+        };
         let runs = vec![Run { first: 0, offset: start }];
         Ok(Self { input, layout, runs, frames, position: 0 })
     }
 
-    /// Frames that the caller has seen the file to be long enough for.
-    pub(in crate::io) fn of_runs(
-        input: Input,
-        layout: Layout,
-        runs: Vec<Run>,
-        frames: u64,
-    ) -> Self {
+    /// Runs that the caller has seen the file to be long enough for. The last has `rest` bytes.
+    pub(in crate::io) fn of_runs(input: Input, layout: Layout, runs: Vec<Run>, rest: u64) -> Self {
+        let frames = runs[runs.len() - 1].first + whole_frames(input.path(), rest, layout);
         Self { input, layout, runs, frames: Some(frames), position: 0 }
     }
 
@@ -129,6 +124,15 @@ impl FrameReader {
         }
         self.frames = Some(frames);
     }
+}
+
+/// Warns if there are bytes to spare.
+fn whole_frames(path: &Path, len: u64, layout: Layout) -> u64 {
+    let frame = layout.frame_len();
+    if !len.is_multiple_of(frame) {
+        warn_cut_short(path, frame - len % frame);
+    }
+    len / frame
 }
 
 fn warn_cut_short(path: &Path, missing: u64) {

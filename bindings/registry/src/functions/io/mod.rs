@@ -2,7 +2,10 @@
 //! `discard`. The bindings go by those names.
 
 mod audio;
+mod csv;
+mod iq;
 mod numpy;
+mod sigmf;
 
 use std::path::PathBuf;
 
@@ -11,7 +14,13 @@ use crate::function::Module;
 
 pub(super) const MODULE: Module = Module {
     name: "io",
-    groups: &[("Audio files", audio::FUNCTIONS), ("NumPy files", numpy::FUNCTIONS)],
+    groups: &[
+        ("Audio files", audio::FUNCTIONS),
+        ("Raw radio samples", iq::FUNCTIONS),
+        ("SigMF recordings", sigmf::FUNCTIONS),
+        ("CSV files", csv::FUNCTIONS),
+        ("NumPy files", numpy::FUNCTIONS),
+    ],
 };
 
 /// Reads onto a device, or else onto the default one.

@@ -1,0 +1,188 @@
+//! Turns a file into rows of cells.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use ::csv::{Reader, ReaderBuilder, StringRecord, Terminator};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::cell::{is_missing, is_number, value};
+use crate::io::file::reject;
+
+/// A file's text in UTF-8, with `\n` after every line.
+pub(super) fn text(
+    bytes: impl Read + Send + 'static,
+    label: Option<&str>,
+) -> io::Result<Box<dyn BufRead + Send>> {
+    let Some(encoding) =
+        label.map_or(Some(UTF_8), |it| Encoding::for_label_no_replacement(it.as_bytes()))
+    else {
+        reject!(
+            Value,
+            "{:?} is not an `encoding`, as \"windows-1252\" is",
+            label.unwrap_or_default()
+        );
+    };
+    let text =
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(bytes);
+    Ok(Box::new(BufReader::new(Newlines { text, after_return: false }.chain(&b"\n"[..]))))
+}
+
+/// Makes `\n` of `\r\n` and `\r`, so that lines can be counted.
+struct Newlines<R> {
+    text: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for Newlines<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let len = self.text.read(bytes)?;
+            if len == 0 || !self.after_return && !bytes[..len].contains(&b'\r') {
+                return Ok(len);
+            }
+            let mut kept = 0;
+            for at in 0..len {
+                let byte = bytes[at];
+                bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(self.after_return && byte == b'\n'));
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    record: StringRecord,
+    /// Whether cells are parted by runs of spaces, so that none is empty.
+    spaced: bool,
+    /// Whether it ran to the end of the file.
+    is_unclosed: bool,
+    /// Where it ends, from one.
+    pub line: u64,
+}
+
+impl Row {
+    pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
+        // The crate takes a quote after a space for part of the cell.
+        fn bare(cell: &str) -> &str {
+            let cell = cell.trim();
+            cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')).map_or(cell, str::trim)
+        }
+        self.record.iter().map(bare).filter(|cell| !(self.spaced && cell.is_empty()))
+    }
+
+    pub(super) fn is_spaced(&self) -> bool {
+        self.spaced
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.cells().count()
+    }
+
+    /// How many cells it has, without the empty ones at its end.
+    pub(super) fn used(&self) -> usize {
+        self.cells()
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
+            .last()
+            .map_or(0, |it| it.0 + 1)
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        // A spreadsheet's `#N/A` and `#DIV/0!` are cells.
+        let is_fault = |cell: &str| {
+            let code = cell.strip_suffix(['!', '?']);
+            code.is_some_and(|code| !code.contains(|c: char| c.is_lowercase() || c == ' '))
+        };
+        let first = self.cells().next().unwrap_or_default();
+        first.starts_with('#') && !is_missing(first) && !is_fault(first)
+    }
+
+    /// Whether a stray quote has taken in the lines after it: in a comment, or up to the file's end.
+    pub(super) fn hides_rows(&self) -> bool {
+        self.is_unclosed || self.is_comment() && self.record.as_slice().contains('\n')
+    }
+
+    /// Where it starts, from one.
+    pub(super) fn first_line(&self) -> u64 {
+        let breaks = self.record.as_slice().matches('\n').count() as u64;
+        self.line + u64::from(self.is_unclosed) - breaks
+    }
+
+    pub(super) fn has_number(&self) -> bool {
+        self.cells().any(is_number)
+    }
+
+    /// Whether it has numbers just where another has them.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.cells().map(is_number).eq(other.cells().map(is_number))
+    }
+
+    /// Whether, split at commas, it could as well be one number with a decimal comma.
+    pub(super) fn may_be_one_number(&self) -> bool {
+        let cells: Vec<_> = self.record.iter().collect();
+        cells.len() <= 2 && value(cells.join(",").trim(), ',').is_some()
+    }
+
+    /// Whether every cell is a number or a missing one.
+    pub(super) fn is_data(&self) -> bool {
+        self.cells().all(|cell| is_missing(cell) || is_number(cell))
+    }
+}
+
+pub(super) struct Rows<R> {
+    reader: Reader<Watched<R>>,
+    spaced: bool,
+    /// How many lines came before the reader's first.
+    skipped: u64,
+}
+
+impl<R: Read> Rows<R> {
+    pub(super) fn new(text: R, delimiter: char, skipped: u64) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter as u8).terminator(Terminator::Any(b'\n'));
+        let reader = builder
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(Watched { text, has_ended: false });
+        Self { reader, spaced: delimiter == ' ', skipped }
+    }
+
+    /// Reads the next that is not blank, and says whether there was one.
+    pub(super) fn read(&mut self, row: &mut Row) -> io::Result<bool> {
+        row.spaced = self.spaced;
+        while self.reader.read_record(&mut row.record)? {
+            row.line = self.skipped + self.reader.position().line() - 1;
+            row.is_unclosed = self.reader.get_ref().has_ended;
+            if row.cells().any(|cell| !cell.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn all(mut self) -> io::Result<Vec<Row>> {
+        let (mut rows, mut row) = (Vec::new(), Row::default());
+        while self.read(&mut row)? {
+            rows.push(row.clone());
+        }
+        Ok(rows)
+    }
+}
+
+/// Notes the end of a text. Every line is ended, so a row reaches that only from an open quote.
+struct Watched<R> {
+    text: R,
+    has_ended: bool,
+}
+
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.text.read(bytes).inspect(|&len| self.has_ended = len == 0)
+    }
+}
