@@ -18,6 +18,7 @@ pub(crate) enum Language {
     #[default]
     Rust,
     Python,
+    Lua,
     /// Every language that is installed
     All,
 }
@@ -39,15 +40,28 @@ struct Scripted {
 
 type Variables = Vec<(&'static str, OsString)>;
 
-const SCRIPTED: &[Scripted] = &[Scripted {
-    language: Language::Python,
-    name: "python",
-    extension: "py",
-    interpreters: &[if cfg!(windows) { "python" } else { "python3" }],
-    probe: &["-c", "import sys; assert sys.version_info >= (3, 11)"],
-    demanding: &[("dask_diffusion", "Dask", &["-c", "import dask.array, distributed"])],
-    stage: |_, profile| Ok(vec![("PYTHONPATH", stage::python(profile)?.into())]),
-}];
+const SCRIPTED: &[Scripted] = &[
+    Scripted {
+        language: Language::Python,
+        name: "python",
+        extension: "py",
+        interpreters: &[if cfg!(windows) { "python" } else { "python3" }],
+        probe: &["-c", "import sys; assert sys.version_info >= (3, 11)"],
+        demanding: &[("dask_diffusion", "Dask", &["-c", "import dask.array, distributed"])],
+        stage: |_, profile| Ok(vec![("PYTHONPATH", stage::python(profile)?.into())]),
+    },
+    Scripted {
+        language: Language::Lua,
+        name: "lua",
+        extension: "lua",
+        interpreters: &["lua5.4", "luajit"],
+        probe: &["-v"],
+        demanding: &[],
+        stage: |lua, profile| {
+            Ok(vec![("LUA_CPATH", stage::lua(lua, profile)?.join("?.so").into())])
+        },
+    },
+];
 
 /// Runs one demo, or all, in one language or in each that is installed.
 pub(crate) fn run(

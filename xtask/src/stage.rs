@@ -47,6 +47,26 @@ pub(crate) fn python(profile: Profile) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Turns a build of the whole workspace from Lua 5.4 to LuaJIT, and changes no other features.
+pub(crate) const FOR_LUAJIT: [&str; 2] =
+    ["--exclude=insight-lua-default", "--features=mlua/luajit"];
+
+/// Stages the module for `lua5.4` or `luajit`, with the plugins beside it, and gives their folder.
+pub(crate) fn lua(interpreter: &str, profile: Profile) -> Result<PathBuf> {
+    let folder = cargo::fresh_folder(Path::new("stage").join(interpreter))?;
+    copy_folder(&backends(profile)?, &folder)?;
+    let mut build = dynamic_only(profile);
+    build.args(match (profile, interpreter) {
+        (Profile::Dev, "luajit") => &FOR_LUAJIT[..],
+        (Profile::Dev, _) => &[],
+        (Profile::Release, "luajit") => &["-pinsight-lua", "--features=mlua/luajit"],
+        (Profile::Release, _) => &["-pinsight-lua", "--features=mlua/lua54"],
+    });
+    let built = cargo::build(build.arg("--lib"), "cdylib")?;
+    copy(library_file(&built, "insight_lua")?, &folder.join("insight.so"))?;
+    Ok(folder)
+}
+
 /// Builds a binding's package, and gives the libraries of that build. For `dev` it is one of many.
 fn binding(profile: Profile, package: &str) -> Result<Vec<PathBuf>> {
     let mut build = dynamic_only(profile);

@@ -28,6 +28,7 @@ mod function;
 
 mod functions;
 mod invoke;
+pub mod lua;
 
 mod guard;
 mod pressure;

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{example, needs};
-use crate::cargo;
 use crate::process::Run;
+use crate::{cargo, stage};
 
 pub(super) fn format() -> Result<()> {
     needs::component("fmt", "rustfmt")?;
@@ -19,7 +19,9 @@ pub(super) fn format() -> Result<()> {
 pub(super) fn clippy() -> Result<()> {
     needs::component("clippy", "clippy")?;
     let deny = ["--", "-D", "warnings"];
-    cargo::command("clippy --workspace --all-targets --all-features").args(deny).run()?;
+    let workspace = || cargo::command("clippy --workspace --all-targets --all-features");
+    workspace().args(deny).run()?;
+    workspace().args(stage::FOR_LUAJIT).args(deny).run()?;
     example::cargo("clippy --release --locked")?.args(deny).run()
 }
 

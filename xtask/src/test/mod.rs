@@ -5,6 +5,7 @@ mod downstream;
 mod example;
 mod gpus;
 mod lints;
+mod lua;
 mod needs;
 mod programs;
 mod snapshot;
@@ -23,7 +24,7 @@ use programs::with;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The suites to run [default: all but downstream and wheel]
+    /// The suites to run [default: all but downstream, wheel and rock]
     suites: Vec<Suite>,
     /// Run every check on the GPU backends in place of a sample, and every suite
     #[arg(long)]
@@ -65,12 +66,18 @@ enum Suite {
     Cuda,
     /// The `dist` folder's programs and plugins, and the example plugin, as whole processes
     Gpus,
+    /// luacheck, and the Lua binding and its demos on Lua 5.4 and LuaJIT
+    // Its second module takes the first's place in `target`, so a later suite would build that again.
+    Lua,
     /// A crate outside the checkout that depends on insight-core through git. It builds everything
     /// again, so it runs only when named, or with `--full`
     Downstream,
     /// The Python demos, on a release wheel from a git URL in a new environment. It too runs only
     /// when named, or with `--full`
     Wheel,
+    /// The radar demo, on each Lua's rock in a tree outside the checkout. It too runs only when
+    /// named, or with `--full`
+    Rock,
 }
 
 /// The packages whose tests need more than Rust, and so belong to other suites than `Crates`.
@@ -92,7 +99,8 @@ enum Depth {
 
 /// Runs the suites, or all, and goes on after a failure so that one run shows every one.
 pub(crate) fn run(Options { suites, full }: &Options) -> Result<()> {
-    let is_usual = |suite: &&Suite| *full || !matches!(suite, Suite::Downstream | Suite::Wheel);
+    let is_usual =
+        |suite: &&Suite| *full || !matches!(suite, Suite::Downstream | Suite::Wheel | Suite::Rock);
     let usual = Suite::value_variants().iter().filter(is_usual);
     let suites: Vec<_> = if suites.is_empty() { usual.collect() } else { suites.iter().collect() };
     let depth = if *full { Depth::Full } else { Depth::Sample };
@@ -148,8 +156,10 @@ impl Suite {
             Self::Wgpu => gpus::wgpu(depth),
             Self::Cuda => gpus::cuda(depth),
             Self::Gpus => gpus::processes(),
+            Self::Lua => lua::run(),
             Self::Downstream => downstream::run(),
             Self::Wheel => bindings::wheel(),
+            Self::Rock => lua::rock(),
         }
     }
 }

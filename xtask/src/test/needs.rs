@@ -35,6 +35,13 @@ pub(super) fn program(name: &str, package: &str) -> Result<()> {
     Ok(())
 }
 
+/// `lua5.4` or `luajit`.
+pub(super) fn lua(name: &str) -> Result<()> {
+    let present = Command::new(name).arg("-v").succeeds();
+    ensure!(present, Missing(format!("install `{name}` (on Debian, {name})")));
+    Ok(())
+}
+
 pub(super) fn linux() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), Missing("run it on Linux".into()));
     Ok(())

@@ -1,5 +1,6 @@
 //! Writes the files that follow from the registry. With `--check`, fails if one is out of date.
 
+mod lua;
 mod python;
 mod reference;
 
@@ -20,8 +21,12 @@ fn main() -> io::Result<ExitCode> {
         let name = if module.name.is_empty() { "top" } else { module.name }.replace('.', "_");
         (format!("bindings/python/insight/_generated/{name}.py"), python::module(module))
     });
+    let others = [
+        ("bindings/lua/annotations/insight.lua".into(), lua::annotations()),
+        ("docs/reference.md".into(), reference::page()),
+    ];
     let mut code = ExitCode::SUCCESS;
-    for (path, text) in modules.chain([("docs/reference.md".into(), reference::page())]) {
+    for (path, text) in modules.chain(others) {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(&path);
         if fs::read_to_string(&file).is_ok_and(|held| held == text) {
             continue;

@@ -1,0 +1,5143 @@
+---@meta insight
+-- Generated from bindings/registry by `cargo xtask codegen`. Do not edit.
+
+---@class insight
+local insight = {}
+
+---Chooses the backends. With no names, that is the CPU and the first that has a working GPU.
+---With names, it is just those, and each must have a device.
+---
+---Loading the library has already chosen as with no names. One call takes the place of that
+---choice, if it comes before the first array or device query. Later calls do nothing.
+---@param backends? (string)[]|insight.None
+---@overload fun(named: { [integer]: any, backends?: (string)[]|insight.None })
+function insight.init(backends) end
+
+---Whether the backends have been chosen, which loading the library does.
+---@return boolean
+function insight.is_initialized() end
+
+---Adds a backend and its devices, at any time. It is no error for the backend to have none.
+---@param name string
+---@overload fun(named: { [integer]: any, name?: string })
+function insight.load_backend(name) end
+
+---Makes later searches for a backend look in a folder: after the folders added before it, and
+---before all other places.
+---@param dir string
+---@overload fun(named: { [integer]: any, dir?: string })
+function insight.add_backend_search_path(dir) end
+
+---Keeps later searches for a backend out of the current directory.
+function insight.disable_current_dir_search() end
+
+---A line for each plugin file and compiled-in backend, which says what has become of it so far.
+---@return insight.List<string>
+function insight.backend_candidates() end
+
+---Whether there is a working device of a kind.
+---@param kind "cpu"|"gpu"
+---@return boolean
+---@overload fun(named: { [integer]: any, kind?: "cpu"|"gpu" }): boolean
+function insight.has_device(kind) end
+
+---Every device, in the order in which the backends were loaded.
+---@return insight.List<insight.Device>
+function insight.devices() end
+
+---The device with a name such as `cpu`, `gpu`, `gpu:1`, `cuda:0` or `best`. With no name, the
+---device of new arrays.
+---@param name? insight.DeviceLike|insight.None
+---@return insight.Device
+---@overload fun(named: { [integer]: any, name?: insight.DeviceLike|insight.None }): insight.Device
+function insight.get_device(name) end
+
+---Sets the device of the arrays that any thread makes from now on.
+---@param device insight.DeviceLike
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike })
+function insight.set_device(device) end
+
+---The same values on a device.
+---@param x insight.ArrayLike
+---@param device insight.DeviceLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, device?: insight.DeviceLike }): insight.Result
+function insight.to_device(x, device) end
+
+---Whether work that a device cannot do may run on the CPU, as it may by default.
+---@param allowed boolean
+---@overload fun(named: { [integer]: any, allowed?: boolean })
+function insight.allow_cpu_fallback(allowed) end
+
+---Computes arrays, together where they can share a pass, and returns when that is done.
+---
+---No program needs this to be right. It decides when the work is done, as for timing. With
+---`wait` false, it returns once the work has been sent to its queue.
+---@param ... insight.ArrayLike
+---@overload fun(named: { [integer]: any, wait?: boolean })
+function insight.eval(...) end
+
+---Waits for all the work that has been sent to a device.
+---@param device? insight.DeviceLike|insight.None
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike|insight.None })
+function insight.synchronize(device) end
+
+---The same values in another dtype, and on another device if one is given.
+---
+---Integers wrap. A float goes to an integer by rounding towards zero; one that is out of range
+---gives the nearest value in range, and NaN gives zero. Arrays are values, so `copy` changes
+---nothing.
+---@param x insight.ArrayLike
+---@param dtype insight.DType
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, dtype?: insight.DType, copy?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, dtype: insight.DType, named: { [integer]: any, copy?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.astype(x, dtype) end
+
+---Whether promotion takes a dtype, or that of an array, to another.
+---@param from_ insight.DType|insight.ArrayLike
+---@param to insight.DType
+---@return boolean
+---@overload fun(named: { [integer]: any, from_?: insight.DType|insight.ArrayLike, to?: insight.DType }): boolean
+function insight.can_cast(from_, to) end
+
+---The limits of a float dtype.
+---@class insight.FloatInfo
+---@field bits integer
+---@field eps number
+---@field max number
+---@field min number
+---@field smallest_normal number
+---@field dtype insight.DType
+---@field [1] integer
+---@field [2] number
+---@field [3] number
+---@field [4] number
+---@field [5] number
+---@field [6] insight.DType
+---@field unpack fun(self: insight.FloatInfo): integer, number, number, number, number, insight.DType
+
+---The limits of a float dtype, or of each part of a complex one.
+---@param dtype insight.DType|insight.ArrayLike
+---@return insight.FloatInfo
+---@overload fun(named: { [integer]: any, dtype?: insight.DType|insight.ArrayLike }): insight.FloatInfo
+function insight.finfo(dtype) end
+
+---The limits of an integer dtype.
+---@class insight.IntegerInfo
+---@field bits integer
+---@field max integer
+---@field min integer
+---@field dtype insight.DType
+---@field [1] integer
+---@field [2] integer
+---@field [3] integer
+---@field [4] insight.DType
+---@field unpack fun(self: insight.IntegerInfo): integer, integer, integer, insight.DType
+
+---The limits of an integer dtype.
+---@param dtype insight.DType|insight.ArrayLike
+---@return insight.IntegerInfo
+---@overload fun(named: { [integer]: any, dtype?: insight.DType|insight.ArrayLike }): insight.IntegerInfo
+function insight.iinfo(dtype) end
+
+---Whether a dtype is one of those given, or of a family such as `"integral"`.
+---@param dtype insight.DType
+---@param kind "bool"|"signed integer"|"unsigned integer"|"integral"|"real floating"|"complex floating"|"numeric"|insight.DType|("bool"|"signed integer"|"unsigned integer"|"integral"|"real floating"|"complex floating"|"numeric"|insight.DType)[]
+---@return boolean
+---@overload fun(named: { [integer]: any, dtype?: insight.DType, kind?: "bool"|"signed integer"|"unsigned integer"|"integral"|"real floating"|"complex floating"|"numeric"|insight.DType|("bool"|"signed integer"|"unsigned integer"|"integral"|"real floating"|"complex floating"|"numeric"|insight.DType)[] }): boolean
+function insight.isdtype(dtype, kind) end
+
+---The dtype in which arrays, dtypes and plain numbers meet.
+---@param ... insight.DType|insight.ArrayLike
+---@return insight.DType
+---@overload fun(named: { [integer]: any }): insight.DType
+function insight.result_type(...) end
+
+---An array of zeros.
+---@param shape integer|(integer)[]
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, shape?: integer|(integer)[], dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(shape: integer|(integer)[], named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.zeros(shape, dtype) end
+
+---An array of ones.
+---@param shape integer|(integer)[]
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, shape?: integer|(integer)[], dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(shape: integer|(integer)[], named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.ones(shape, dtype) end
+
+---An array whose values are yet to be written.
+---@param shape integer|(integer)[]
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, shape?: integer|(integer)[], dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(shape: integer|(integer)[], named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.empty(shape, dtype) end
+
+---An array with one value everywhere. It takes no memory until it must be stored.
+---@param shape integer|(integer)[]
+---@param fill_value insight.Scalar
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, shape?: integer|(integer)[], fill_value?: insight.Scalar, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(shape: integer|(integer)[], fill_value: insight.Scalar, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.full(shape, fill_value, dtype) end
+
+---Zeros in the shape of `x`.
+---@param x insight.ArrayLike
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.zeros_like(x, dtype) end
+
+---Ones in the shape of `x`.
+---@param x insight.ArrayLike
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.ones_like(x, dtype) end
+
+---An array in the shape of `x`, whose values are yet to be written.
+---@param x insight.ArrayLike
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.empty_like(x, dtype) end
+
+---One value everywhere, in the shape of `x`.
+---@param x insight.ArrayLike
+---@param fill_value insight.Scalar
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fill_value?: insight.Scalar, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, fill_value: insight.Scalar, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.full_like(x, fill_value, dtype) end
+
+---The values from `start`, `step` apart, up to but without `stop`. With one bound, they go
+---from zero to it.
+---@param start insight.Scalar
+---@param stop? insight.Scalar|insight.None
+---@param step? insight.Scalar By default `1`.
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, start?: insight.Scalar, stop?: insight.Scalar|insight.None, step?: insight.Scalar, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(start: insight.Scalar, named: { [integer]: any, stop?: insight.Scalar|insight.None, step?: insight.Scalar, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.arange(start, stop, step, dtype) end
+
+---`num` evenly spaced values from `start` to `stop`. For an integer dtype they are rounded down.
+---@param start insight.Scalar
+---@param stop insight.Scalar
+---@param num? integer By default `50`.
+---@param endpoint? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, start?: insight.Scalar, stop?: insight.Scalar, num?: integer, endpoint?: boolean, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(start: insight.Scalar, stop: insight.Scalar, named: { [integer]: any, num?: integer, endpoint?: boolean, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.linspace(start, stop, num, endpoint) end
+
+---`base` to the power of each value of a `linspace`.
+---@param start insight.Scalar
+---@param stop insight.Scalar
+---@param num? integer By default `50`.
+---@param endpoint? boolean By default `true`.
+---@param base? number By default `10.0`.
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, start?: insight.Scalar, stop?: insight.Scalar, num?: integer, endpoint?: boolean, base?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(start: insight.Scalar, stop: insight.Scalar, named: { [integer]: any, num?: integer, endpoint?: boolean, base?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.logspace(start, stop, num, endpoint, base, dtype) end
+
+---`num` values from `start` to `stop`, each a constant multiple of the one before.
+---
+---Neither bound may be zero, and only in a complex dtype may their signs differ.
+---@param start insight.Scalar
+---@param stop insight.Scalar
+---@param num? integer By default `50`.
+---@param endpoint? boolean By default `true`.
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, start?: insight.Scalar, stop?: insight.Scalar, num?: integer, endpoint?: boolean, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(start: insight.Scalar, stop: insight.Scalar, named: { [integer]: any, num?: integer, endpoint?: boolean, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.geomspace(start, stop, num, endpoint, dtype) end
+
+---A matrix with ones on diagonal `k`, which lies above the main one if `k` is positive.
+---@param n_rows integer
+---@param n_cols? integer|insight.None
+---@param k? integer By default `0`.
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, n_rows?: integer, n_cols?: integer|insight.None, k?: integer, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(n_rows: integer, named: { [integer]: any, n_cols?: integer|insight.None, k?: integer, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.eye(n_rows, n_cols, k, dtype) end
+
+---The identity matrix of size `n`.
+---@param n integer
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, n?: integer, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(n: integer, named: { [integer]: any, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.identity(n, dtype) end
+
+---Of a matrix, diagonal `k`. Of a vector, the square matrix that has it there.
+---@param x insight.ArrayLike
+---@param k? integer By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, k?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, k?: integer }): insight.Result
+function insight.diag(x, k) end
+
+---The matrices in the last two axes, with zeros above diagonal `k`.
+---@param x insight.ArrayLike
+---@param k? integer By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, k?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, k?: integer }): insight.Result
+function insight.tril(x, k) end
+
+---The matrices in the last two axes, with zeros below diagonal `k`.
+---@param x insight.ArrayLike
+---@param k? integer By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, k?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, k?: integer }): insight.Result
+function insight.triu(x, k) end
+
+---For each list of coordinates, its value at every point of the grid that they span.
+---
+---With `"ij"`, each runs along its own axis; with `"xy"`, the first two change places. The
+---results take no memory.
+---@param ... insight.ArrayLike
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, indexing?: "xy"|"ij" }): insight.List<insight.Result>
+function insight.meshgrid(...) end
+
+---The same elements, in row-major order, in another shape. One extent may be -1, for whatever
+---is left over. Arrays are values, so `copy` changes nothing.
+---@param x insight.ArrayLike
+---@param shape integer|(integer)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, shape?: integer|(integer)[], copy?: boolean|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, shape: integer|(integer)[], named: { [integer]: any, copy?: boolean|insight.None }): insight.Result
+function insight.reshape(x, shape) end
+
+---The axes in another order: the result's axis `i` is the array's `axes[i]`.
+---@param x insight.ArrayLike
+---@param axes (integer)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axes?: (integer)[] }): insight.Result
+function insight.permute_dims(x, axes) end
+
+---Without some axes of length one; by default, without all such.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None }): insight.Result
+function insight.squeeze(x, axis) end
+
+---Reversed along some axes; by default, along all.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None }): insight.Result
+function insight.flip(x, axis) end
+
+---Repeated to fill a shape, by the rules of broadcasting.
+---@param x insight.ArrayLike
+---@param shape integer|(integer)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, shape?: integer|(integer)[] }): insight.Result
+function insight.broadcast_to(x, shape) end
+
+---Arrays of one shape, joined along a new axis.
+---@param arrays (insight.ArrayLike)[]
+---@param axis? integer By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, arrays?: (insight.ArrayLike)[], axis?: integer }): insight.Result
+---@overload fun(arrays: (insight.ArrayLike)[], named: { [integer]: any, axis?: integer }): insight.Result
+function insight.stack(arrays, axis) end
+
+---Arrays joined along an axis that they have. With no axis, each is flattened first.
+---@param arrays (insight.ArrayLike)[]
+---@param axis? integer|insight.None By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, arrays?: (insight.ArrayLike)[], axis?: integer|insight.None }): insight.Result
+---@overload fun(arrays: (insight.ArrayLike)[], named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.concat(arrays, axis) end
+
+---Arrays side by side: vectors are joined end to end, and others along their second axis.
+---@param arrays (insight.ArrayLike)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, arrays?: (insight.ArrayLike)[] }): insight.Result
+function insight.hstack(arrays) end
+
+---Arrays one below another, along their first axis. A vector is a row.
+---@param arrays (insight.ArrayLike)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, arrays?: (insight.ArrayLike)[] }): insight.Result
+function insight.vstack(arrays) end
+
+---The slices along an axis, without that axis: the inverse of `stack`.
+---@param x insight.ArrayLike
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer }): insight.List<insight.Result>
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.List<insight.Result>
+function insight.unstack(x) end
+
+---So many pieces of one length along an axis, or else a new piece from each of some positions.
+---@param x insight.ArrayLike
+---@param indices_or_sections integer|(integer)[]
+---@param axis? integer By default `1`.
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices_or_sections?: integer|(integer)[], axis?: integer }): insight.List<insight.Result>
+---@overload fun(x: insight.ArrayLike, indices_or_sections: integer|(integer)[], named: { [integer]: any, axis?: integer }): insight.List<insight.Result>
+function insight.split(x, indices_or_sections, axis) end
+
+---As `split`, but if the pieces cannot be equal, the first few are longer by one.
+---@param x insight.ArrayLike
+---@param indices_or_sections integer|(integer)[]
+---@param axis? integer By default `1`.
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices_or_sections?: integer|(integer)[], axis?: integer }): insight.List<insight.Result>
+---@overload fun(x: insight.ArrayLike, indices_or_sections: integer|(integer)[], named: { [integer]: any, axis?: integer }): insight.List<insight.Result>
+function insight.array_split(x, indices_or_sections, axis) end
+
+---The elements in row-major order, along one axis.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.ravel(x) end
+
+---With a new axis of length one, or several, at these positions in the result.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[] By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[] }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[] }): insight.Result
+function insight.expand_dims(x, axis) end
+
+---A single number as a vector. Any other array stays as it is.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.atleast_1d(x) end
+
+---A single number or a vector as a matrix of one row. Any other array stays as it is.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.atleast_2d(x) end
+
+---One axis or several moved to other positions, with the rest in their order.
+---@param x insight.ArrayLike
+---@param source integer|(integer)[]
+---@param destination integer|(integer)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, source?: integer|(integer)[], destination?: integer|(integer)[] }): insight.Result
+function insight.moveaxis(x, source, destination) end
+
+---Two axes in each other's place.
+---@param x insight.ArrayLike
+---@param axis1 integer
+---@param axis2 integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis1?: integer, axis2?: integer }): insight.Result
+function insight.swapaxes(x, axis1, axis2) end
+
+---Each array, repeated to fill the shape that they all broadcast to.
+---@param ... insight.ArrayLike
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any }): insight.List<insight.Result>
+function insight.broadcast_arrays(...) end
+
+---The shape that arrays of these shapes broadcast to.
+---@param ... integer|(integer)[]
+---@return insight.List<integer>
+---@overload fun(named: { [integer]: any }): insight.List<integer>
+function insight.broadcast_shapes(...) end
+
+---The array repeated as a whole, so many times along each axis.
+---@param x insight.ArrayLike
+---@param repetitions integer|(integer)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, repetitions?: integer|(integer)[] }): insight.Result
+function insight.tile(x, repetitions) end
+
+---Moved towards the end of some axes, so that what leaves there comes back at the start. By
+---default, the elements move in row-major order.
+---@param x insight.ArrayLike
+---@param shift integer|(integer)[]
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, shift?: integer|(integer)[], axis?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, shift: integer|(integer)[], named: { [integer]: any, axis?: integer|(integer)[]|insight.None }): insight.Result
+function insight.roll(x, shift, axis) end
+
+---Every window of a shape along some axes; by default, along all. Those axes then count the
+---windows, and new last ones run through each.
+---@param x insight.ArrayLike
+---@param window_shape integer|(integer)[]
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, window_shape?: integer|(integer)[], axis?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, window_shape: integer|(integer)[], named: { [integer]: any, axis?: integer|(integer)[]|insight.None }): insight.Result
+function insight.sliding_window_view(x, window_shape, axis) end
+
+---`x1 + x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.add(x1, x2) end
+
+---`x1 - x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.subtract(x1, x2) end
+
+---`x1 * x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.multiply(x1, x2) end
+
+---`x1 / x2`. Integers give floats.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.divide(x1, x2) end
+
+---`x1 / x2`, rounded down. An integer divided by zero gives zero.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.floor_divide(x1, x2) end
+
+---What `floor_divide` leaves over, which has the sign of `x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.remainder(x1, x2) end
+
+---The remainder that has the sign of `x1`, as in C.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.fmod(x1, x2) end
+
+---`x1` to the power `x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.pow(x1, x2) end
+
+---`x` itself.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.positive(x) end
+
+---`-x`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.negative(x) end
+
+---`1 / x`. Integers give floats.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.reciprocal(x) end
+
+---`x * x`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.square(x) end
+
+---The magnitude.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.abs(x) end
+
+----1, 0 or 1; NaN for NaN; and `x / abs(x)` for a complex number other than zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.sign(x) end
+
+---The magnitude of `x1` with the sign of `x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.copysign(x1, x2) end
+
+---The float that comes next after `x1`, in the direction of `x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.nextafter(x1, x2) end
+
+---The greater of the two, or NaN if either is.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.maximum(x1, x2) end
+
+---The lesser of the two, or NaN if either is.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.minimum(x1, x2) end
+
+---The greater of the two, or NaN only if both are.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.fmax(x1, x2) end
+
+---The lesser of the two, or NaN only if both are.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.fmin(x1, x2) end
+
+---Rounded down.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.floor(x) end
+
+---Rounded up.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.ceil(x) end
+
+---Rounded towards zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.trunc(x) end
+
+---The complex conjugate.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.conj(x) end
+
+---The square root.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.sqrt(x) end
+
+---The real cube root.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.cbrt(x) end
+
+---The length of the vector `(x1, x2)`, without overflow on the way.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.hypot(x1, x2) end
+
+---`e` to the power `x`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.exp(x) end
+
+---Two to the power `x`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.exp2(x) end
+
+---`exp(x) - 1`, accurate near zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.expm1(x) end
+
+---The natural logarithm.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.log(x) end
+
+---`log(1 + x)`, accurate near zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.log1p(x) end
+
+---The logarithm to base 2.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.log2(x) end
+
+---The logarithm to base 10.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.log10(x) end
+
+---`log(exp(x1) + exp(x2))`, without overflow on the way.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.logaddexp(x1, x2) end
+
+---The sine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.sin(x) end
+
+---The cosine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.cos(x) end
+
+---The tangent.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.tan(x) end
+
+---The inverse sine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.asin(x) end
+
+---The inverse cosine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.acos(x) end
+
+---The inverse tangent.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.atan(x) end
+
+---The angle of the point `(x2, x1)`, from `-pi` to `pi`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.atan2(x1, x2) end
+
+---The hyperbolic sine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.sinh(x) end
+
+---The hyperbolic cosine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.cosh(x) end
+
+---The hyperbolic tangent.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.tanh(x) end
+
+---The inverse hyperbolic sine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.asinh(x) end
+
+---The inverse hyperbolic cosine.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.acosh(x) end
+
+---The inverse hyperbolic tangent.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.atanh(x) end
+
+---`sin(pi * x) / (pi * x)`, and one at zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.sinc(x) end
+
+---Degrees as radians.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.deg2rad(x) end
+
+---Radians as degrees.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.rad2deg(x) end
+
+---`x1 == x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.equal(x1, x2) end
+
+---`x1 != x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.not_equal(x1, x2) end
+
+---`x1 < x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.less(x1, x2) end
+
+---`x1 <= x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.less_equal(x1, x2) end
+
+---`x1 > x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.greater(x1, x2) end
+
+---`x1 >= x2`.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.greater_equal(x1, x2) end
+
+---Whether it is NaN, or has a part that is.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.isnan(x) end
+
+---Whether it is an infinity, or has a part that is.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.isinf(x) end
+
+---Whether it has no part that is NaN or an infinity.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.isfinite(x) end
+
+---Whether its sign bit is set, as it is for `-0.0`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.signbit(x) end
+
+---Whether it is zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.logical_not(x) end
+
+---Whether both are nonzero.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.logical_and(x1, x2) end
+
+---Whether either is nonzero.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.logical_or(x1, x2) end
+
+---Whether exactly one is nonzero.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.logical_xor(x1, x2) end
+
+---Each bit flipped.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.bitwise_invert(x) end
+
+---The bits that are set in both.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.bitwise_and(x1, x2) end
+
+---The bits that are set in either.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.bitwise_or(x1, x2) end
+
+---The bits that are set in exactly one.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.bitwise_xor(x1, x2) end
+
+---`x1 << x2`. A count that is negative, or at least the width, gives zero.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.bitwise_left_shift(x1, x2) end
+
+---`x1 >> x2`. A count that is negative, or at least the width, leaves only the sign.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.bitwise_right_shift(x1, x2) end
+
+---`x1` where the condition holds, and `x2` elsewhere.
+---@param condition insight.ArrayLike
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, condition?: insight.ArrayLike, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.where(condition, x1, x2) end
+
+---The real part.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.real(x) end
+
+---The imaginary part, which for a real number is zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.imag(x) end
+
+---Brought into the range from `min` to `max`, either of which may be left out.
+---@param x insight.ArrayLike
+---@param min? insight.ArrayLike|insight.None
+---@param max? insight.ArrayLike|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, min?: insight.ArrayLike|insight.None, max?: insight.ArrayLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, min?: insight.ArrayLike|insight.None, max?: insight.ArrayLike|insight.None }): insight.Result
+function insight.clip(x, min, max) end
+
+---Rounded to so many decimal places, a tie to the even digit. -1 rounds to tens, and so on.
+---@param x insight.ArrayLike
+---@param decimals? integer By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, decimals?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, decimals?: integer }): insight.Result
+function insight.round(x, decimals) end
+
+---The angle of a number in the complex plane, in radians or else in degrees.
+---@param x insight.ArrayLike
+---@param deg? boolean By default `false`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, deg?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, deg?: boolean }): insight.Result
+function insight.angle(x, deg) end
+
+---With numbers in place of NaNs and infinities. By default an infinity becomes the nearest
+---finite float.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, nan?: number, posinf?: number|insight.None, neginf?: number|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, nan?: number, posinf?: number|insight.None, neginf?: number|insight.None }): insight.Result
+function insight.nan_to_num(x) end
+
+---Each element less the one before it along an axis, `n` times over. For bools, whether they
+---differ.
+---
+---`prepend` and `append` are joined on first. A single number fills one slice.
+---@param x insight.ArrayLike
+---@param n? integer By default `1`.
+---@param axis? integer By default `-1`.
+---@param prepend? insight.ArrayLike|insight.None
+---@param append? insight.ArrayLike|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer, axis?: integer, prepend?: insight.ArrayLike|insight.None, append?: insight.ArrayLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer, axis?: integer, prepend?: insight.ArrayLike|insight.None, append?: insight.ArrayLike|insight.None }): insight.Result
+function insight.diff(x, n, axis, prepend, append) end
+
+---A phase with whole periods added, so that no step along an axis is over half a period.
+---
+---Steps that are smaller than `discont` are kept too. Integers give floats.
+---@param p insight.ArrayLike
+---@param discont? number|insight.None
+---@param axis? integer By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, p?: insight.ArrayLike, discont?: number|insight.None, axis?: integer, period?: number }): insight.Result
+---@overload fun(p: insight.ArrayLike, named: { [integer]: any, discont?: number|insight.None, axis?: integer, period?: number }): insight.Result
+function insight.unwrap(p, discont, axis) end
+
+---The derivative along each of some axes, by default all, by central differences.
+---
+---`spacing` is the distance between samples: one for all the axes, or one for each. At the
+---ends, the differences are one-sided, and of order 1 or 2. One axis gives one array.
+---@param f insight.ArrayLike
+---@param ... number
+---@return insight.Result|insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, f?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, edge_order?: integer }): insight.Result|insight.List<insight.Result>
+---@overload fun(f: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, edge_order?: integer }): insight.Result|insight.List<insight.Result>
+function insight.gradient(f, ...) end
+
+---The integral along an axis by the trapezoidal rule, of samples at `x`, or else `dx` apart.
+---@param y insight.ArrayLike
+---@param x? insight.ArrayLike|insight.None
+---@param dx? number By default `1.0`.
+---@param axis? integer By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, y?: insight.ArrayLike, x?: insight.ArrayLike|insight.None, dx?: number, axis?: integer }): insight.Result
+---@overload fun(y: insight.ArrayLike, named: { [integer]: any, x?: insight.ArrayLike|insight.None, dx?: number, axis?: integer }): insight.Result
+function insight.trapezoid(y, x, dx, axis) end
+
+---The values at `x` of the polynomial with coefficients `p`, highest power first.
+---@param p insight.ArrayLike
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, p?: insight.ArrayLike, x?: insight.ArrayLike }): insight.Result
+function insight.polyval(p, x) end
+
+---Whether each element of `a` is within `atol + rtol * abs(b)` of `b`.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@param rtol? number By default `1e-5`.
+---@param atol? number By default `1e-8`.
+---@param equal_nan? boolean By default `false`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike, rtol?: number, atol?: number, equal_nan?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, b: insight.ArrayLike, named: { [integer]: any, rtol?: number, atol?: number, equal_nan?: boolean }): insight.Result
+function insight.isclose(a, b, rtol, atol, equal_nan) end
+
+---Whether `isclose` holds everywhere.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@param rtol? number By default `1e-5`.
+---@param atol? number By default `1e-8`.
+---@param equal_nan? boolean By default `false`.
+---@return boolean
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike, rtol?: number, atol?: number, equal_nan?: boolean }): boolean
+---@overload fun(a: insight.ArrayLike, b: insight.ArrayLike, named: { [integer]: any, rtol?: number, atol?: number, equal_nan?: boolean }): boolean
+function insight.allclose(a, b, rtol, atol, equal_nan) end
+
+---Whether two arrays have the same shape and equal elements.
+---@param a1 insight.ArrayLike
+---@param a2 insight.ArrayLike
+---@param equal_nan? boolean By default `false`.
+---@return boolean
+---@overload fun(named: { [integer]: any, a1?: insight.ArrayLike, a2?: insight.ArrayLike, equal_nan?: boolean }): boolean
+---@overload fun(a1: insight.ArrayLike, a2: insight.ArrayLike, named: { [integer]: any, equal_nan?: boolean }): boolean
+function insight.array_equal(a1, a2, equal_nan) end
+
+---The sum, added pairwise. Bools and integers are summed in 64 bits, unless a dtype is given.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.sum(x, axis, dtype) end
+
+---The product, in the dtype that `sum` gives.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.prod(x, axis, dtype) end
+
+---The greatest element, or NaN if there is one.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.max(x, axis) end
+
+---The least element, or NaN if there is one.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.min(x, axis) end
+
+---The greatest element less the least.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.ptp(x, axis) end
+
+---The position of the first greatest element, or of the first NaN; by default, in row-major order.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+function insight.argmax(x, axis) end
+
+---As `argmax`, for the least element.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+function insight.argmin(x, axis) end
+
+---Whether some element is nonzero.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.any(x, axis) end
+
+---Whether every element is nonzero.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.all(x, axis) end
+
+---The mean. Bools and integers give floats.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.mean(x, axis, dtype) end
+
+---The weighted mean. `weights` has the shape of `x`, or just that of the axes.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param weights? insight.ArrayLike|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, weights?: insight.ArrayLike|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, weights?: insight.ArrayLike|insight.None, keepdims?: boolean }): insight.Result
+function insight.average(x, axis, weights) end
+
+---The sum of squared distances from the mean, over the count less `correction`.
+---
+---`ddof` is NumPy's name for the correction. Unless the count is the greater, the result is NaN.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+function insight.var(x, axis, dtype) end
+
+---The square root of `var`.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+function insight.std(x, axis, dtype) end
+
+---The covariance of each pair of variables, which are the rows or else the columns of `m` and `y`.
+---
+---The divisor is the count less `ddof`, which by default is 1, or with `bias` 0.
+---@param m insight.ArrayLike
+---@param y? insight.ArrayLike|insight.None
+---@param rowvar? boolean By default `true`.
+---@param bias? boolean By default `false`.
+---@param ddof? number|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, m?: insight.ArrayLike, y?: insight.ArrayLike|insight.None, rowvar?: boolean, bias?: boolean, ddof?: number|insight.None }): insight.Result
+---@overload fun(m: insight.ArrayLike, named: { [integer]: any, y?: insight.ArrayLike|insight.None, rowvar?: boolean, bias?: boolean, ddof?: number|insight.None }): insight.Result
+function insight.cov(m, y, rowvar, bias, ddof) end
+
+---Pearson's correlation coefficient for each pair of variables, which are as for `cov`.
+---@param x insight.ArrayLike
+---@param y? insight.ArrayLike|insight.None
+---@param rowvar? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike|insight.None, rowvar?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, y?: insight.ArrayLike|insight.None, rowvar?: boolean }): insight.Result
+function insight.corrcoef(x, y, rowvar) end
+
+---The running sum along an axis, in the dtype that `sum` gives; with `include_initial`, from zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, dtype?: insight.DType|insight.None, include_initial?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, dtype?: insight.DType|insight.None, include_initial?: boolean }): insight.Result
+function insight.cumulative_sum(x) end
+
+---As `cumulative_sum`, for the product.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, dtype?: insight.DType|insight.None, include_initial?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, dtype?: insight.DType|insight.None, include_initial?: boolean }): insight.Result
+function insight.cumulative_prod(x) end
+
+---The greatest element so far along an axis: NumPy's `maximum.accumulate`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.cumulative_max(x) end
+
+---The least element so far along an axis: NumPy's `minimum.accumulate`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.cumulative_min(x) end
+
+---`sum`, with NaN as zero.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.nansum(x, axis, dtype) end
+
+---`prod`, with NaN as one.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanprod(x, axis, dtype) end
+
+---The greatest element that is not NaN, or NaN if all are.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanmax(x, axis) end
+
+---The least element that is not NaN, or NaN if all are.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanmin(x, axis) end
+
+---The position of the first `nanmax`. A slice with nothing but NaNs is an error.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanargmax(x, axis) end
+
+---As `nanargmax`, for the least element.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanargmin(x, axis) end
+
+---The mean of the elements that are not NaN, or NaN if there are none.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanmean(x, axis, dtype) end
+
+---`var` of the elements that are not NaN.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanvar(x, axis, dtype) end
+
+---The square root of `nanvar`.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, correction?: number, ddof?: number|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanstd(x, axis, dtype) end
+
+---The running sum with NaN as zero, along an axis or else in row-major order.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, dtype?: insight.DType|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, dtype?: insight.DType|insight.None }): insight.Result
+function insight.nancumsum(x, axis, dtype) end
+
+---The running product with NaN as one, along an axis or else in row-major order.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, dtype?: insight.DType|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, dtype?: insight.DType|insight.None }): insight.Result
+function insight.nancumprod(x, axis, dtype) end
+
+---The matrix product, `x1 @ x2`. The last two axes hold the matrices, and any others broadcast.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.matmul(x1, x2) end
+
+---Each matrix with its rows as columns.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.matrix_transpose(x) end
+
+---The sum of products over some axes: a count, for the last of `x1` with as many of the first of
+---`x2`; or the axes of each.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@param axes? integer|[integer|(integer)[], integer|(integer)[]] By default `2`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, axes?: integer|[integer|(integer)[], integer|(integer)[]] }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, axes?: integer|[integer|(integer)[], integer|(integer)[]] }): insight.Result
+function insight.tensordot(x1, x2, axes) end
+
+---The sum of `conj(x1) * x2` along an axis. The other axes broadcast.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, axis?: integer }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.Result
+function insight.vecdot(x1, x2) end
+
+---The sum of products over the last axis of `a` and the last but one of `b`, or its only one.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike }): insight.Result
+function insight.dot(a, b) end
+
+---The matrix of the products of each element of `a` with each of `b`.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike }): insight.Result
+function insight.outer(a, b) end
+
+---The Kronecker product: blocks that are each `b` times an element of `a`.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike }): insight.Result
+function insight.kron(a, b) end
+
+---A diagonal across two axes, as a new last axis: above the main one if `offset` is positive.
+---@param a insight.ArrayLike
+---@param offset? integer By default `0`.
+---@param axis1? integer By default `1`.
+---@param axis2? integer By default `2`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, offset?: integer, axis1?: integer, axis2?: integer }): insight.Result
+---@overload fun(a: insight.ArrayLike, named: { [integer]: any, offset?: integer, axis1?: integer, axis2?: integer }): insight.Result
+function insight.diagonal(a, offset, axis1, axis2) end
+
+---The sum of a diagonal across two axes.
+---@param a insight.ArrayLike
+---@param offset? integer By default `0`.
+---@param axis1? integer By default `1`.
+---@param axis2? integer By default `2`.
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, offset?: integer, axis1?: integer, axis2?: integer, dtype?: insight.DType|insight.None }): insight.Result
+---@overload fun(a: insight.ArrayLike, named: { [integer]: any, offset?: integer, axis1?: integer, axis2?: integer, dtype?: insight.DType|insight.None }): insight.Result
+function insight.trace(a, offset, axis1, axis2, dtype) end
+
+---The slices at `indices` along an axis; by default, the elements of the flattened array. A
+---negative index counts from the end.
+---@param x insight.ArrayLike
+---@param indices insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices?: insight.ArrayLike, axis?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, indices: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.take(x, indices, axis) end
+
+---From each line along an axis, the elements at that line's own `indices`.
+---@param x insight.ArrayLike
+---@param indices insight.ArrayLike
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices?: insight.ArrayLike, axis?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, indices: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.take_along_axis(x, indices, axis) end
+
+---Writes the values `v` to the flat positions `ind` of `a`. Too few values are repeated.
+---@param a insight.ArrayLike
+---@param ind insight.ArrayLike
+---@param v insight.ArrayLike
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, ind?: insight.ArrayLike, v?: insight.ArrayLike })
+function insight.put(a, ind, v) end
+
+---Writes `values` to the elements of `arr` that `take_along_axis` would give.
+---@param arr insight.ArrayLike
+---@param indices insight.ArrayLike
+---@param values insight.ArrayLike
+---@param axis? integer|insight.None
+---@overload fun(named: { [integer]: any, arr?: insight.ArrayLike, indices?: insight.ArrayLike, values?: insight.ArrayLike, axis?: integer|insight.None })
+---@overload fun(arr: insight.ArrayLike, indices: insight.ArrayLike, values: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None })
+function insight.put_along_axis(arr, indices, values, axis) end
+
+---A copy of `x` in which `values` replace the slices at `indices` along an axis, or are
+---combined with them: the reverse of `take`. With "add" it is NumPy's `add.at`.
+---@param x insight.ArrayLike
+---@param indices insight.ArrayLike
+---@param values insight.ArrayLike
+---@param axis? integer By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices?: insight.ArrayLike, values?: insight.ArrayLike, axis?: integer, mode?: "replace"|"add"|"min"|"max" }): insight.Result
+---@overload fun(x: insight.ArrayLike, indices: insight.ArrayLike, values: insight.ArrayLike, named: { [integer]: any, axis?: integer, mode?: "replace"|"add"|"min"|"max" }): insight.Result
+function insight.scatter(x, indices, values, axis) end
+
+---For each axis, the coordinates of the nonzero elements, in row-major order.
+---@param x insight.ArrayLike
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.List<insight.Result>
+function insight.nonzero(x) end
+
+---The coordinates of the nonzero elements, with a row for each.
+---@param a insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike }): insight.Result
+function insight.argwhere(a) end
+
+---The positions of the nonzero elements in the flattened array.
+---@param a insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike }): insight.Result
+function insight.flatnonzero(a) end
+
+---The number of nonzero elements.
+---@param x insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.count_nonzero(x, axis) end
+
+---Each slice along an axis, repeated in its place; by default, each element of the flattened
+---array. `repeats` is one count for all, or a count for each.
+---@param x insight.ArrayLike
+---@param repeats insight.ArrayLike
+---@param axis? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, repeats?: insight.ArrayLike, axis?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, repeats: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.repeat_(x, repeats, axis) end
+
+---Where each of `x2` would go in the vector `x1` to keep it in rising order, with NaN last.
+---`sorter` is the indices that sort `x1`, if it is not sorted.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@param side? "left"|"right" By default `"left"`.
+---@param sorter? insight.ArrayLike|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, side?: "left"|"right", sorter?: insight.ArrayLike|insight.None }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, side?: "left"|"right", sorter?: insight.ArrayLike|insight.None }): insight.Result
+function insight.searchsorted(x1, x2, side, sorter) end
+
+---The bin that each value is in, where bin `i` runs from `bins[i - 1]` to `bins[i]`. It holds
+---its lesser edge, or if `right`, its greater. The edges may rise or fall.
+---@param x insight.ArrayLike
+---@param bins insight.ArrayLike
+---@param right? boolean By default `false`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, bins?: insight.ArrayLike, right?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, bins: insight.ArrayLike, named: { [integer]: any, right?: boolean }): insight.Result
+function insight.digitize(x, bins, right) end
+
+---The distinct elements, in rising order. Each NaN is distinct.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.unique_values(x) end
+
+---The distinct elements, and how often each occurs.
+---@class insight.UniqueCountsResult
+---@field values insight.Result
+---@field counts insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.UniqueCountsResult): insight.Result, insight.Result
+
+---The distinct elements, and how often each occurs.
+---@param x insight.ArrayLike
+---@return insight.UniqueCountsResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.UniqueCountsResult
+function insight.unique_counts(x) end
+
+---The distinct elements, and where among them each element of the input is.
+---@class insight.UniqueInverseResult
+---@field values insight.Result
+---@field inverse_indices insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.UniqueInverseResult): insight.Result, insight.Result
+
+---The distinct elements, and the indices that make `x` from them.
+---@param x insight.ArrayLike
+---@return insight.UniqueInverseResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.UniqueInverseResult
+function insight.unique_inverse(x) end
+
+---The distinct elements; where each first occurs; where among them each element of the input
+---is; and how often each occurs.
+---@class insight.UniqueAllResult
+---@field values insight.Result
+---@field indices insight.Result
+---@field inverse_indices insight.Result
+---@field counts insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field [4] insight.Result
+---@field unpack fun(self: insight.UniqueAllResult): insight.Result, insight.Result, insight.Result, insight.Result
+
+---The distinct elements, with all that there is to say of where they occur.
+---@param x insight.ArrayLike
+---@return insight.UniqueAllResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.UniqueAllResult
+function insight.unique_all(x) end
+
+---Whether each element of `x1` equals one of `x2`, as NaN never does; or if `invert`, none.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, invert?: boolean }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, invert?: boolean }): insight.Result
+function insight.isin(x1, x2) end
+
+---How often each whole number from zero up occurs in a vector, or the sum of its weights.
+---
+---The numbers are values, not positions: the first count is that of zero in every language.
+---@param x insight.ArrayLike
+---@param weights? insight.ArrayLike|insight.None
+---@param minlength? integer By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, weights?: insight.ArrayLike|insight.None, minlength?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, weights?: insight.ArrayLike|insight.None, minlength?: integer }): insight.Result
+function insight.bincount(x, weights, minlength) end
+
+---What is in each bin, and the edges of the bins, of which there is one more.
+---@class insight.HistogramResult
+---@field hist insight.Result
+---@field bin_edges insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.HistogramResult): insight.Result, insight.Result
+
+---How many of all the elements are in each bin. `bins` is their edges, or else a number of equal
+---ones over `range`, which by default is that of the elements. A bin holds its lesser edge, and
+---the last holds both. With `density`, the integral over the bins is one.
+---@param a insight.ArrayLike
+---@param bins? integer|insight.ArrayLike By default `10`.
+---@param range? [number, number]|insight.None
+---@param density? boolean|insight.None
+---@param weights? insight.ArrayLike|insight.None
+---@return insight.HistogramResult
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, bins?: integer|insight.ArrayLike, range?: [number, number]|insight.None, density?: boolean|insight.None, weights?: insight.ArrayLike|insight.None }): insight.HistogramResult
+---@overload fun(a: insight.ArrayLike, named: { [integer]: any, bins?: integer|insight.ArrayLike, range?: [number, number]|insight.None, density?: boolean|insight.None, weights?: insight.ArrayLike|insight.None }): insight.HistogramResult
+function insight.histogram(a, bins, range, density, weights) end
+
+---At each of `x`, the function that runs straight between the points `(xp, fp)`. `xp` must rise,
+---unless there is a `period`. `left` and `right` are the values beyond the ends, and by default
+---those at them.
+---@param x insight.ArrayLike
+---@param xp insight.ArrayLike
+---@param fp insight.ArrayLike
+---@param left? insight.Scalar|insight.None
+---@param right? insight.Scalar|insight.None
+---@param period? number|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, xp?: insight.ArrayLike, fp?: insight.ArrayLike, left?: insight.Scalar|insight.None, right?: insight.Scalar|insight.None, period?: number|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, xp: insight.ArrayLike, fp: insight.ArrayLike, named: { [integer]: any, left?: insight.Scalar|insight.None, right?: insight.Scalar|insight.None, period?: number|insight.None }): insight.Result
+function insight.interp(x, xp, fp, left, right, period) end
+
+---The elements in order along an axis, or with none, those of the flattened array. NaN is
+---greater than every number.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, descending?: boolean, stable?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, descending?: boolean, stable?: boolean }): insight.Result
+function insight.sort(x, axis) end
+
+---Where along the axis each element that `sort` gives comes from.
+---@param x insight.ArrayLike
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|insight.None, descending?: boolean, stable?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|insight.None, descending?: boolean, stable?: boolean }): insight.Result
+function insight.argsort(x, axis) end
+
+---The elements along an axis, arranged so that at each position of `kth` is the one that `sort`
+---would put there, with none greater before it and none less after it. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param kth integer|(integer)[]
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, kth?: integer|(integer)[], axis?: integer|insight.None }): insight.Result
+---@overload fun(a: insight.ArrayLike, kth: integer|(integer)[], named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.partition(a, kth, axis) end
+
+---Where along the axis each element that `partition` gives comes from. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param kth integer|(integer)[]
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, kth?: integer|(integer)[], axis?: integer|insight.None }): insight.Result
+---@overload fun(a: insight.ArrayLike, kth: integer|(integer)[], named: { [integer]: any, axis?: integer|insight.None }): insight.Result
+function insight.argpartition(a, kth, axis) end
+
+---The elements, from the most extreme on, and where each is along the axis.
+---@class insight.TopkResult
+---@field values insight.Result
+---@field indices insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.TopkResult): insight.Result, insight.Result
+
+---The `k` greatest or least elements along an axis. NaN is greater than every number, and of
+---equal elements the earlier comes first. It takes as long as a sort.
+---@param x insight.ArrayLike
+---@param k integer
+---@param axis? integer|insight.None By default `-1`.
+---@return insight.TopkResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, k?: integer, axis?: integer|insight.None, largest?: boolean }): insight.TopkResult
+---@overload fun(x: insight.ArrayLike, k: integer, named: { [integer]: any, axis?: integer|insight.None, largest?: boolean }): insight.TopkResult
+function insight.topk(x, k, axis) end
+
+---The middle element, or the mean of the two middle ones. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.median(a, axis) end
+
+---The `median` of the elements that are not NaN. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.nanmedian(a, axis) end
+
+---The value that is a share `q`, from 0 to 1, of the way through the sorted elements. `method`
+---says what to give between two. The axes of `q` come first. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param q insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, q?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, q: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+function insight.quantile(a, q, axis) end
+
+---`quantile`, with `q` from 0 to 100. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param q insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, q?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, q: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+function insight.percentile(a, q, axis) end
+
+---The `quantile` of the elements that are not NaN. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param q insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, q?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, q: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+function insight.nanquantile(a, q, axis) end
+
+---The `percentile` of the elements that are not NaN. It takes as long as a sort.
+---@param a insight.ArrayLike
+---@param q insight.ArrayLike
+---@param axis? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, q?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, q: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, method?: "linear"|"lower"|"higher"|"nearest"|"midpoint", keepdims?: boolean }): insight.Result
+function insight.nanpercentile(a, q, axis) end
+
+---@class insight.fft
+insight.fft = {}
+
+---The forward transform, of the input cut or padded with zeros to length `n`.
+---
+---`norm` says which direction is scaled by `1 / n`; `"ortho"` scales both by its root.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.fft(x, n, axis, norm) end
+
+---The inverse of `fft`.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.ifft(x, n, axis, norm) end
+
+---The forward transform of real values: the `n // 2 + 1` frequencies that are not negative.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.rfft(x, n, axis, norm) end
+
+---The inverse of `rfft`. From `m` frequencies it gives `2 * (m - 1)` values, so an odd length
+---needs `n`.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.irfft(x, n, axis, norm) end
+
+---The real transform of a signal with Hermitian symmetry, from its first half.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.hfft(x, n, axis, norm) end
+
+---The inverse of `hfft`.
+---@param x insight.ArrayLike
+---@param n? integer|insight.None
+---@param axis? integer By default `-1`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, n?: integer|insight.None, axis?: integer, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.ihfft(x, n, axis, norm) end
+
+---The forward transform along some axes, with lengths `s`.
+---
+---The default is as many of the last axes as there are lengths, or else all.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.fftn(x, s, axes, norm) end
+
+---The inverse of `fftn`.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.ifftn(x, s, axes, norm) end
+
+---`fftn` of real values. The last of the axes keeps only what `rfft` does.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.rfftn(x, s, axes, norm) end
+
+---The inverse of `rfftn`. An odd last length needs `s`.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.irfftn(x, s, axes, norm) end
+
+---`fftn`, by default along the last two axes.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None By default `{-2, -1}`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.fft2(x, s, axes, norm) end
+
+---The inverse of `fft2`.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None By default `{-2, -1}`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.ifft2(x, s, axes, norm) end
+
+---`rfftn`, by default along the last two axes.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None By default `{-2, -1}`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.rfft2(x, s, axes, norm) end
+
+---The inverse of `rfft2`.
+---@param x insight.ArrayLike
+---@param s? (integer)[]|insight.None
+---@param axes? integer|(integer)[]|insight.None By default `{-2, -1}`.
+---@param norm? "backward"|"ortho"|"forward"|insight.None By default `"backward"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, s?: (integer)[]|insight.None, axes?: integer|(integer)[]|insight.None, norm?: "backward"|"ortho"|"forward"|insight.None }): insight.Result
+function insight.fft.irfft2(x, s, axes, norm) end
+
+---The frequency of each result of an `fft` of `n` samples that are `d` apart.
+---@param n integer
+---@param d? number By default `1.0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, n?: integer, d?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(n: integer, named: { [integer]: any, d?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.fft.fftfreq(n, d) end
+
+---The frequency of each result of an `rfft` of `n` samples that are `d` apart.
+---@param n integer
+---@param d? number By default `1.0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, n?: integer, d?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(n: integer, named: { [integer]: any, d?: number, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.fft.rfftfreq(n, d) end
+
+---Moves the zero frequency to the middle of some axes; by default, of all.
+---@param x insight.ArrayLike
+---@param axes? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axes?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axes?: integer|(integer)[]|insight.None }): insight.Result
+function insight.fft.fftshift(x, axes) end
+
+---The inverse of `fftshift`.
+---@param x insight.ArrayLike
+---@param axes? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axes?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axes?: integer|(integer)[]|insight.None }): insight.Result
+function insight.fft.ifftshift(x, axes) end
+
+---The least length of at least `target` that every device transforms at full speed: one with
+---no prime factor above 7, or above 5 if the values are `real`.
+---@param target integer
+---@param real? boolean By default `false`.
+---@return integer
+---@overload fun(named: { [integer]: any, target?: integer, real?: boolean }): integer
+---@overload fun(target: integer, named: { [integer]: any, real?: boolean }): integer
+function insight.fft.next_fast_len(target, real) end
+
+---@class insight.io
+insight.io = {}
+
+---A recording: its samples, and how many frames of them make a second.
+---@class insight.Audio
+---@field samples insight.Result
+---@field rate integer
+---@field [1] insight.Result
+---@field [2] integer
+---@field unpack fun(self: insight.Audio): insight.Result, integer
+
+---Reads a WAV or FLAC file, with the values that `soundfile.read` gives.
+---
+---The samples have full scale at ±1, and the shape `(frames,)` for one channel or
+---`(frames, channels)` for more. They are `float32` where that loses nothing.
+---@param path string
+---@return insight.Audio
+---@overload fun(named: { [integer]: any, path?: string, device?: insight.DeviceLike|insight.None }): insight.Audio
+---@overload fun(path: string, named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Audio
+function insight.io.read_audio(path) end
+
+---Writes floats of shape `(frames,)` or `(frames, channels)` to a WAV or FLAC file.
+---
+---PCM rounds to the nearest step and clips at ±1, and NaN is an error in it. With no `format`,
+---a name that ends in `.flac` gives FLAC.
+---@param path string
+---@param samples insight.ArrayLike
+---@param rate integer
+---@overload fun(named: { [integer]: any, path?: string, samples?: insight.ArrayLike, rate?: integer, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None })
+---@overload fun(path: string, samples: insight.ArrayLike, rate: integer, named: { [integer]: any, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None })
+function insight.io.write_audio(path, samples, rate) end
+
+---Gives what `read_audio` does, a block at a time.
+---@class insight.AudioReader
+---@overload fun(path: string): insight.AudioReader
+---@overload fun(named: { [integer]: any, path?: string, block?: integer, device?: insight.DeviceLike|insight.None }): insight.AudioReader
+---@overload fun(path: string, named: { [integer]: any, block?: integer, device?: insight.DeviceLike|insight.None }): insight.AudioReader
+insight.io.AudioReader = {}
+
+---Opens a file. A `block` is how many frames `read` gives by default.
+---@param path string
+---@return insight.AudioReader
+---@overload fun(named: { [integer]: any, path?: string, block?: integer, device?: insight.DeviceLike|insight.None }): insight.AudioReader
+---@overload fun(path: string, named: { [integer]: any, block?: integer, device?: insight.DeviceLike|insight.None }): insight.AudioReader
+function insight.io.AudioReader.new(path) end
+
+---Frames per second.
+---@param self insight.AudioReader
+---@return integer
+function insight.io.AudioReader.rate(self) end
+
+---How many samples make a frame.
+---@param self insight.AudioReader
+---@return integer
+function insight.io.AudioReader.channels(self) end
+
+---How many frames there are, if that is known.
+---@param self insight.AudioReader
+---@return integer|nil
+function insight.io.AudioReader.frames(self) end
+
+---The frame that comes next.
+---@param self insight.AudioReader
+---@return integer
+function insight.io.AudioReader.position(self) end
+
+---Makes a frame the next. A negative one counts from the end.
+---@param self insight.AudioReader
+---@param frame integer
+---@overload fun(self: insight.AudioReader, named: { [integer]: any, frame?: integer })
+function insight.io.AudioReader.seek(self, frame) end
+
+---The next frames: fewer at the end, and then nothing.
+---@param self insight.AudioReader
+---@param frames? integer|insight.None
+---@return insight.Result|nil
+---@overload fun(self: insight.AudioReader, named: { [integer]: any, frames?: integer|insight.None }): insight.Result|nil
+function insight.io.AudioReader.read(self, frames) end
+
+---Lets go of the file.
+---@param self insight.AudioReader
+function insight.io.AudioReader.close(self) end
+
+---Does what `write_audio` does, a block at a time. The file appears at `close`.
+---@class insight.AudioWriter
+---@overload fun(path: string, rate: integer, channels?: integer): insight.AudioWriter
+---@overload fun(named: { [integer]: any, path?: string, rate?: integer, channels?: integer, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None }): insight.AudioWriter
+---@overload fun(path: string, rate: integer, named: { [integer]: any, channels?: integer, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None }): insight.AudioWriter
+insight.io.AudioWriter = {}
+
+---Starts a file of `rate` frames a second.
+---@param path string
+---@param rate integer
+---@param channels? integer By default `1`.
+---@return insight.AudioWriter
+---@overload fun(named: { [integer]: any, path?: string, rate?: integer, channels?: integer, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None }): insight.AudioWriter
+---@overload fun(path: string, rate: integer, named: { [integer]: any, channels?: integer, encoding?: "pcm16"|"pcm24"|"pcm32"|"float32"|"float64", format?: "wav"|"flac"|insight.None }): insight.AudioWriter
+function insight.io.AudioWriter.new(path, rate, channels) end
+
+---Adds some frames. If they are refused, none is added.
+---@param self insight.AudioWriter
+---@param samples insight.ArrayLike
+---@overload fun(self: insight.AudioWriter, named: { [integer]: any, samples?: insight.ArrayLike })
+function insight.io.AudioWriter.write(self, samples) end
+
+---Finishes the file, and puts it in place.
+---@param self insight.AudioWriter
+function insight.io.AudioWriter.close(self) end
+
+---Gives up, and leaves the old file as it was.
+---@param self insight.AudioWriter
+function insight.io.AudioWriter.discard(self) end
+
+---Reads raw samples, after `offset` bytes, with the shape `(frames,)` or `(frames, channels)`.
+---
+---The `datatype` is SigMF's, such as `cf32`, `ci16_be`, `cu8` or `rf32`, and by default the
+---extension. An integer `v` of `n` bits stands for `v / 2**(n - 1)`, less one if it is unsigned.
+---@param path string
+---@param datatype? string|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, path?: string, datatype?: string|insight.None, channels?: integer, offset?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(path: string, named: { [integer]: any, datatype?: string|insight.None, channels?: integer, offset?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.io.read_iq(path, datatype) end
+
+---Writes raw samples of shape `(frames,)` or `(frames, channels)`, as `read_iq` reads them.
+---
+---Integers are rounded and clipped, and cannot be NaN.
+---@param path string
+---@param samples insight.ArrayLike
+---@param datatype? string|insight.None
+---@overload fun(named: { [integer]: any, path?: string, samples?: insight.ArrayLike, datatype?: string|insight.None })
+---@overload fun(path: string, samples: insight.ArrayLike, named: { [integer]: any, datatype?: string|insight.None })
+function insight.io.write_iq(path, samples, datatype) end
+
+---Gives what `read_iq` does, a block at a time.
+---@class insight.IqReader
+---@overload fun(path: string, datatype?: string|insight.None): insight.IqReader
+---@overload fun(named: { [integer]: any, path?: string, datatype?: string|insight.None, channels?: integer, offset?: integer, block?: integer, device?: insight.DeviceLike|insight.None }): insight.IqReader
+---@overload fun(path: string, named: { [integer]: any, datatype?: string|insight.None, channels?: integer, offset?: integer, block?: integer, device?: insight.DeviceLike|insight.None }): insight.IqReader
+insight.io.IqReader = {}
+
+---Opens a file or a pipe. A `block` is how many frames `read` gives by default.
+---@param path string
+---@param datatype? string|insight.None
+---@return insight.IqReader
+---@overload fun(named: { [integer]: any, path?: string, datatype?: string|insight.None, channels?: integer, offset?: integer, block?: integer, device?: insight.DeviceLike|insight.None }): insight.IqReader
+---@overload fun(path: string, named: { [integer]: any, datatype?: string|insight.None, channels?: integer, offset?: integer, block?: integer, device?: insight.DeviceLike|insight.None }): insight.IqReader
+function insight.io.IqReader.new(path, datatype) end
+
+---How many samples make a frame.
+---@param self insight.IqReader
+---@return integer
+function insight.io.IqReader.channels(self) end
+
+---How many frames there are, if that is known.
+---@param self insight.IqReader
+---@return integer|nil
+function insight.io.IqReader.frames(self) end
+
+---The frame that comes next.
+---@param self insight.IqReader
+---@return integer
+function insight.io.IqReader.position(self) end
+
+---Makes a frame the next. A negative one counts from the end.
+---@param self insight.IqReader
+---@param frame integer
+---@overload fun(self: insight.IqReader, named: { [integer]: any, frame?: integer })
+function insight.io.IqReader.seek(self, frame) end
+
+---The next frames: fewer at the end, and then nothing.
+---@param self insight.IqReader
+---@param frames? integer|insight.None
+---@return insight.Result|nil
+---@overload fun(self: insight.IqReader, named: { [integer]: any, frames?: integer|insight.None }): insight.Result|nil
+function insight.io.IqReader.read(self, frames) end
+
+---Lets go of the file.
+---@param self insight.IqReader
+function insight.io.IqReader.close(self) end
+
+---Does what `write_iq` does, a block at a time. The file appears at `close`.
+---@class insight.IqWriter
+---@overload fun(path: string, datatype?: string|insight.None): insight.IqWriter
+---@overload fun(named: { [integer]: any, path?: string, datatype?: string|insight.None, channels?: integer }): insight.IqWriter
+---@overload fun(path: string, named: { [integer]: any, datatype?: string|insight.None, channels?: integer }): insight.IqWriter
+insight.io.IqWriter = {}
+
+---Starts a file.
+---@param path string
+---@param datatype? string|insight.None
+---@return insight.IqWriter
+---@overload fun(named: { [integer]: any, path?: string, datatype?: string|insight.None, channels?: integer }): insight.IqWriter
+---@overload fun(path: string, named: { [integer]: any, datatype?: string|insight.None, channels?: integer }): insight.IqWriter
+function insight.io.IqWriter.new(path, datatype) end
+
+---Adds some frames. If they are refused, none is added.
+---@param self insight.IqWriter
+---@param samples insight.ArrayLike
+---@overload fun(self: insight.IqWriter, named: { [integer]: any, samples?: insight.ArrayLike })
+function insight.io.IqWriter.write(self, samples) end
+
+---Puts the file in place.
+---@param self insight.IqWriter
+function insight.io.IqWriter.close(self) end
+
+---Gives up, and leaves the old file as it was.
+---@param self insight.IqWriter
+function insight.io.IqWriter.discard(self) end
+
+---A SigMF recording. `fields` are its `global` object, and `frequency` is its first capture's.
+---@class insight.Sigmf
+---@field samples insight.Result
+---@field rate number|nil
+---@field frequency number|nil
+---@field fields table<string, insight.Scalar|string|nil>
+---@field captures insight.List<table<string, insight.Scalar|string|nil>>
+---@field annotations insight.List<table<string, insight.Scalar|string|nil>>
+---@field [1] insight.Result
+---@field [2] number|nil
+---@field [3] number|nil
+---@field [4] table<string, insight.Scalar|string|nil>
+---@field [5] insight.List<table<string, insight.Scalar|string|nil>>
+---@field [6] insight.List<table<string, insight.Scalar|string|nil>>
+---@field unpack fun(self: insight.Sigmf): insight.Result, number|nil, number|nil, table<string, insight.Scalar|string|nil>, insight.List<table<string, insight.Scalar|string|nil>>, insight.List<table<string, insight.Scalar|string|nil>>
+
+---Reads a SigMF recording: by either of its files, what their names share, or a `.sigmf` archive.
+---
+---The samples are those of `read_iq`. Fields have SigMF's names, such as `core:label`, and one
+---that is a list or an object is given as JSON text. `verify` checks the checksum, if there is
+---one. `name` chooses among the recordings of an archive.
+---@param path string
+---@return insight.Sigmf
+---@overload fun(named: { [integer]: any, path?: string, verify?: boolean, name?: string|insight.None, device?: insight.DeviceLike|insight.None }): insight.Sigmf
+---@overload fun(path: string, named: { [integer]: any, verify?: boolean, name?: string|insight.None, device?: insight.DeviceLike|insight.None }): insight.Sigmf
+function insight.io.read_sigmf(path) end
+
+---Writes samples with their metadata and checksum: to an archive if the path ends in `.sigmf`,
+---and otherwise to a pair of files.
+---
+---It takes what `read_sigmf` gives, in that order. The `datatype` is by default the samples' own.
+---@param path string
+---@param samples insight.ArrayLike
+---@param rate? number|insight.None
+---@param frequency? number|insight.None
+---@param fields? table<string, insight.Scalar|string|insight.None>|insight.None
+---@param captures? (table<string, insight.Scalar|string|insight.None>)[]|insight.None
+---@param annotations? (table<string, insight.Scalar|string|insight.None>)[]|insight.None
+---@overload fun(named: { [integer]: any, path?: string, samples?: insight.ArrayLike, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string|insight.None })
+---@overload fun(path: string, samples: insight.ArrayLike, named: { [integer]: any, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string|insight.None })
+function insight.io.write_sigmf(path, samples, rate, frequency, fields, captures, annotations) end
+
+---Gives what `read_sigmf` does, a block at a time.
+---@class insight.SigmfReader
+---@overload fun(path: string): insight.SigmfReader
+---@overload fun(named: { [integer]: any, path?: string, verify?: boolean, name?: string|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.SigmfReader
+---@overload fun(path: string, named: { [integer]: any, verify?: boolean, name?: string|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.SigmfReader
+insight.io.SigmfReader = {}
+
+---Opens a recording. A `block` is how many frames `read` gives by default.
+---@param path string
+---@return insight.SigmfReader
+---@overload fun(named: { [integer]: any, path?: string, verify?: boolean, name?: string|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.SigmfReader
+---@overload fun(path: string, named: { [integer]: any, verify?: boolean, name?: string|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.SigmfReader
+function insight.io.SigmfReader.new(path) end
+
+---Frames per second, if the recording says.
+---@param self insight.SigmfReader
+---@return number|nil
+function insight.io.SigmfReader.rate(self) end
+
+---The first capture's centre frequency in Hz, if the recording says.
+---@param self insight.SigmfReader
+---@return number|nil
+function insight.io.SigmfReader.frequency(self) end
+
+---Its `global` object.
+---@param self insight.SigmfReader
+---@return table<string, insight.Scalar|string|nil>
+function insight.io.SigmfReader.fields(self) end
+
+---What holds from each `core:sample_start` to the next.
+---@param self insight.SigmfReader
+---@return insight.List<table<string, insight.Scalar|string|nil>>
+function insight.io.SigmfReader.captures(self) end
+
+---What was seen at each `core:sample_start`.
+---@param self insight.SigmfReader
+---@return insight.List<table<string, insight.Scalar|string|nil>>
+function insight.io.SigmfReader.annotations(self) end
+
+---How many samples make a frame.
+---@param self insight.SigmfReader
+---@return integer
+function insight.io.SigmfReader.channels(self) end
+
+---How many frames there are.
+---@param self insight.SigmfReader
+---@return integer|nil
+function insight.io.SigmfReader.frames(self) end
+
+---The frame that comes next.
+---@param self insight.SigmfReader
+---@return integer
+function insight.io.SigmfReader.position(self) end
+
+---Makes a frame the next. A negative one counts from the end.
+---@param self insight.SigmfReader
+---@param frame integer
+---@overload fun(self: insight.SigmfReader, named: { [integer]: any, frame?: integer })
+function insight.io.SigmfReader.seek(self, frame) end
+
+---The next frames: fewer at the end, and then nothing.
+---@param self insight.SigmfReader
+---@param frames? integer|insight.None
+---@return insight.Result|nil
+---@overload fun(self: insight.SigmfReader, named: { [integer]: any, frames?: integer|insight.None }): insight.Result|nil
+function insight.io.SigmfReader.read(self, frames) end
+
+---Lets go of the file.
+---@param self insight.SigmfReader
+function insight.io.SigmfReader.close(self) end
+
+---Does what `write_sigmf` does, a block at a time. The files appear at `close`.
+---@class insight.SigmfWriter
+---@overload fun(path: string, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None): insight.SigmfWriter
+---@overload fun(named: { [integer]: any, path?: string, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string, channels?: integer }): insight.SigmfWriter
+---@overload fun(path: string, named: { [integer]: any, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string, channels?: integer }): insight.SigmfWriter
+insight.io.SigmfWriter = {}
+
+---Starts a recording.
+---@param path string
+---@param rate? number|insight.None
+---@param frequency? number|insight.None
+---@param fields? table<string, insight.Scalar|string|insight.None>|insight.None
+---@param captures? (table<string, insight.Scalar|string|insight.None>)[]|insight.None
+---@param annotations? (table<string, insight.Scalar|string|insight.None>)[]|insight.None
+---@return insight.SigmfWriter
+---@overload fun(named: { [integer]: any, path?: string, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string, channels?: integer }): insight.SigmfWriter
+---@overload fun(path: string, named: { [integer]: any, rate?: number|insight.None, frequency?: number|insight.None, fields?: table<string, insight.Scalar|string|insight.None>|insight.None, captures?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, annotations?: (table<string, insight.Scalar|string|insight.None>)[]|insight.None, datatype?: string, channels?: integer }): insight.SigmfWriter
+function insight.io.SigmfWriter.new(path, rate, frequency, fields, captures, annotations) end
+
+---Adds some frames. If they are refused, none is added.
+---@param self insight.SigmfWriter
+---@param samples insight.ArrayLike
+---@overload fun(self: insight.SigmfWriter, named: { [integer]: any, samples?: insight.ArrayLike })
+function insight.io.SigmfWriter.write(self, samples) end
+
+---Adds a capture, as when the receiver is tuned anew. It needs a `core:sample_start`.
+---@param self insight.SigmfWriter
+---@param fields table<string, insight.Scalar|string|insight.None>
+---@overload fun(self: insight.SigmfWriter, named: { [integer]: any, fields?: table<string, insight.Scalar|string|insight.None> })
+function insight.io.SigmfWriter.capture(self, fields) end
+
+---Adds an annotation. It needs a `core:sample_start`.
+---@param self insight.SigmfWriter
+---@param fields table<string, insight.Scalar|string|insight.None>
+---@overload fun(self: insight.SigmfWriter, named: { [integer]: any, fields?: table<string, insight.Scalar|string|insight.None> })
+function insight.io.SigmfWriter.annotate(self, fields) end
+
+---Finishes the files, and puts them in place.
+---@param self insight.SigmfWriter
+function insight.io.SigmfWriter.close(self) end
+
+---Gives up, and leaves the old files as they were.
+---@param self insight.SigmfWriter
+function insight.io.SigmfWriter.discard(self) end
+
+---The numbers of a CSV file, and the names of their columns if it gives them.
+---@class insight.Table
+---@field values insight.Result
+---@field names insight.List<string>
+---@field [1] insight.Result
+---@field [2] insight.List<string>
+---@field unpack fun(self: insight.Table): insight.Result, insight.List<string>
+
+---Reads a table of numbers, of shape `(rows, columns)`, and the names in its header.
+---
+---It finds the delimiter, the decimal mark, a title and the header by itself. Where a file
+---could be read in two ways, the error names the line and the option that settles it. An empty
+---cell is NaN. `columns` are names or positions, and the others may hold any text.
+---@param path string
+---@return insight.Table
+---@overload fun(named: { [integer]: any, path?: string, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Table
+---@overload fun(path: string, named: { [integer]: any, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Table
+function insight.io.read_csv(path) end
+
+---Writes real numbers of shape `(rows, columns)`, or `(rows,)` as one column.
+---
+---Each has the fewest digits that give it back exactly. The `delimiter` is by default a comma,
+---or a semicolon if `decimal` is a comma.
+---@param path string
+---@param values insight.ArrayLike
+---@param names? (string)[]|insight.None
+---@overload fun(named: { [integer]: any, path?: string, values?: insight.ArrayLike, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None })
+---@overload fun(path: string, values: insight.ArrayLike, named: { [integer]: any, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None })
+function insight.io.write_csv(path, values, names) end
+
+---Gives what `read_csv` does, a block at a time.
+---@class insight.CsvReader
+---@overload fun(path: string): insight.CsvReader
+---@overload fun(named: { [integer]: any, path?: string, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.CsvReader
+---@overload fun(path: string, named: { [integer]: any, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.CsvReader
+insight.io.CsvReader = {}
+
+---Looks at a file's first lines. A `block` is how many rows `read` gives by default.
+---@param path string
+---@return insight.CsvReader
+---@overload fun(named: { [integer]: any, path?: string, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.CsvReader
+---@overload fun(path: string, named: { [integer]: any, delimiter?: string|insight.None, decimal?: string|insight.None, header?: boolean|insight.None, skip_rows?: integer, max_rows?: integer|insight.None, columns?: string|integer|(string|integer)[]|insight.None, encoding?: string|insight.None, dtype?: insight.DType|insight.None, block?: integer, device?: insight.DeviceLike|insight.None }): insight.CsvReader
+function insight.io.CsvReader.new(path) end
+
+---One for each column, or none if the file has no header.
+---@param self insight.CsvReader
+---@return insight.List<string>
+function insight.io.CsvReader.names(self) end
+
+---The next rows: fewer at the end, and then nothing.
+---@param self insight.CsvReader
+---@param rows? integer|insight.None
+---@return insight.Result|nil
+---@overload fun(self: insight.CsvReader, named: { [integer]: any, rows?: integer|insight.None }): insight.Result|nil
+function insight.io.CsvReader.read(self, rows) end
+
+---Lets go of the file.
+---@param self insight.CsvReader
+function insight.io.CsvReader.close(self) end
+
+---Does what `write_csv` does, a block at a time. The file appears at `close`.
+---@class insight.CsvWriter
+---@overload fun(path: string, names?: (string)[]|insight.None): insight.CsvWriter
+---@overload fun(named: { [integer]: any, path?: string, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None }): insight.CsvWriter
+---@overload fun(path: string, named: { [integer]: any, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None }): insight.CsvWriter
+insight.io.CsvWriter = {}
+
+---Starts a file. The names, or else the first block, say how many columns it has.
+---@param path string
+---@param names? (string)[]|insight.None
+---@return insight.CsvWriter
+---@overload fun(named: { [integer]: any, path?: string, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None }): insight.CsvWriter
+---@overload fun(path: string, named: { [integer]: any, names?: (string)[]|insight.None, delimiter?: string|insight.None, decimal?: string|insight.None }): insight.CsvWriter
+function insight.io.CsvWriter.new(path, names) end
+
+---Adds some rows. If they are refused, none is added.
+---@param self insight.CsvWriter
+---@param values insight.ArrayLike
+---@overload fun(self: insight.CsvWriter, named: { [integer]: any, values?: insight.ArrayLike })
+function insight.io.CsvWriter.write(self, values) end
+
+---Puts the file in place.
+---@param self insight.CsvWriter
+function insight.io.CsvWriter.close(self) end
+
+---Gives up, and leaves the old file as it was.
+---@param self insight.CsvWriter
+function insight.io.CsvWriter.discard(self) end
+
+---Reads a `.npy` file.
+---@param path string
+---@return insight.Result
+---@overload fun(named: { [integer]: any, path?: string, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(path: string, named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.io.load(path) end
+
+---Writes a `.npy` file. It adds no extension to the path.
+---@param path string
+---@param x insight.ArrayLike
+---@overload fun(named: { [integer]: any, path?: string, x?: insight.ArrayLike })
+function insight.io.save(path, x) end
+
+---Reads all the arrays of a `.npz` file, under their names and in its order.
+---
+---A member that is not an array of one of Insight's dtypes is left out, with a warning.
+---@param path string
+---@return table<string, insight.Result>
+---@overload fun(named: { [integer]: any, path?: string, device?: insight.DeviceLike|insight.None }): table<string, insight.Result>
+---@overload fun(path: string, named: { [integer]: any, device?: insight.DeviceLike|insight.None }): table<string, insight.Result>
+function insight.io.load_npz(path) end
+
+---Writes named arrays to a `.npz` file. It adds no extension to the path.
+---@param path string
+---@param arrays table<string, insight.ArrayLike>
+---@overload fun(named: { [integer]: any, path?: string, arrays?: table<string, insight.ArrayLike>, compress?: boolean })
+---@overload fun(path: string, arrays: table<string, insight.ArrayLike>, named: { [integer]: any, compress?: boolean })
+function insight.io.save_npz(path, arrays) end
+
+---@class insight.linalg
+insight.linalg = {}
+
+---The `L` of `x = L Lᴴ` for a Hermitian positive definite matrix, or the `U` of `x = Uᴴ U`. Only
+---that triangle of `x` is read.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, upper?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, upper?: boolean }): insight.Result
+function insight.linalg.cholesky(x) end
+
+---The norm of each matrix times that of its inverse, or infinity if it has none. `p` is as `ord`
+---is in `matrix_norm`, and by default 2.
+---@param x insight.ArrayLike
+---@param p? number|"fro"|"nuc"|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, p?: number|"fro"|"nuc"|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, p?: number|"fro"|"nuc"|insight.None }): insight.Result
+function insight.linalg.cond(x, p) end
+
+---The cross products of vectors of three elements along an axis. The other axes broadcast.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, axis?: integer }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.Result
+function insight.linalg.cross(x1, x2) end
+
+---The determinant.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.linalg.det(x) end
+
+---A diagonal of each matrix: above the main one if `offset` is positive.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, offset?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, offset?: integer }): insight.Result
+function insight.linalg.diagonal(x) end
+
+---The eigenvalues of a matrix, and an eigenvector for each as a column.
+---@class insight.EigResult
+---@field eigenvalues insight.Result
+---@field eigenvectors insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.EigResult): insight.Result, insight.Result
+
+---The eigenvalues, in no set order, and right eigenvectors of length one. Both are complex.
+---@param x insight.ArrayLike
+---@return insight.EigResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.EigResult
+function insight.linalg.eig(x) end
+
+---The eigenvalues of a Hermitian matrix, and an eigenvector for each as a column.
+---@class insight.EighResult
+---@field eigenvalues insight.Result
+---@field eigenvectors insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.EighResult): insight.Result, insight.Result
+
+---The real eigenvalues of a Hermitian matrix, from the least up, and orthonormal eigenvectors.
+---Only the triangle `UPLO` is read.
+---@param x insight.ArrayLike
+---@param UPLO? "L"|"U" By default `"L"`.
+---@return insight.EighResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, UPLO?: "L"|"U" }): insight.EighResult
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, UPLO?: "L"|"U" }): insight.EighResult
+function insight.linalg.eigh(x, UPLO) end
+
+---Only the eigenvalues of `eig`.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.linalg.eigvals(x) end
+
+---Only the eigenvalues of `eigh`.
+---@param x insight.ArrayLike
+---@param UPLO? "L"|"U" By default `"L"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, UPLO?: "L"|"U" }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, UPLO?: "L"|"U" }): insight.Result
+function insight.linalg.eigvalsh(x, UPLO) end
+
+---The inverse. To apply it, `solve` is quicker and more accurate.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.linalg.inv(x) end
+
+---A least-squares solution, and what is found on the way.
+---@class insight.LstsqResult
+---@field solution insight.Result
+---@field residuals insight.Result
+---@field rank insight.Result
+---@field singular_values insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field [4] insight.Result
+---@field unpack fun(self: insight.LstsqResult): insight.Result, insight.Result, insight.Result, insight.Result
+
+---The shortest `x` that brings `a @ x` nearest to `b`, the sum of squares that is left for each
+---column of `b`, and the rank and singular values of `a`. `rcond` is as `rtol` is in `pinv`,
+---but a negative number means the epsilon of `float64`.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@param rcond? number|insight.ArrayLike|insight.None
+---@return insight.LstsqResult
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike, rcond?: number|insight.ArrayLike|insight.None }): insight.LstsqResult
+---@overload fun(a: insight.ArrayLike, b: insight.ArrayLike, named: { [integer]: any, rcond?: number|insight.ArrayLike|insight.None }): insight.LstsqResult
+function insight.linalg.lstsq(a, b, rcond) end
+
+---The factors of `P @ L @ U`.
+---@class insight.LUResult
+---@field P insight.Result
+---@field L insight.Result
+---@field U insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field unpack fun(self: insight.LUResult): insight.Result, insight.Result, insight.Result
+
+---Gaussian elimination with partial pivoting, as `scipy.linalg.lu`. The matrix may be singular.
+---@param a insight.ArrayLike
+---@return insight.LUResult
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike }): insight.LUResult
+function insight.linalg.lu(a) end
+
+---The matrix product, `x1 @ x2`. The last two axes hold the matrices, and any others broadcast.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.linalg.matmul(x1, x2) end
+
+---The norm of each matrix: `"fro"`, the root of the sum of squares; `"nuc"`, the sum of singular
+---values; or the greatest column sum (1), row sum (`inf`) or singular value (2), and if negative
+---the least.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, keepdims?: boolean, ord?: number|"fro"|"nuc" }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, keepdims?: boolean, ord?: number|"fro"|"nuc" }): insight.Result
+function insight.linalg.matrix_norm(x) end
+
+---The product of `n` copies of each matrix, or for a negative `n` of its inverse.
+---@param x insight.ArrayLike
+---@param n integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer }): insight.Result
+function insight.linalg.matrix_power(x, n) end
+
+---How many singular values are above `rtol` times the greatest. By default that is the dtype's
+---epsilon times the longer side.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, rtol?: number|insight.ArrayLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, rtol?: number|insight.ArrayLike|insight.None }): insight.Result
+function insight.linalg.matrix_rank(x) end
+
+---Each matrix with its rows as columns.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.linalg.matrix_transpose(x) end
+
+---A `vector_norm` along one axis, or a `matrix_norm` along two. With no `ord` it is the root of
+---the sum of squares, along any axes.
+---@param x insight.ArrayLike
+---@param ord? number|"fro"|"nuc"|insight.None
+---@param axis? integer|(integer)[]|insight.None
+---@param keepdims? boolean By default `false`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, ord?: number|"fro"|"nuc"|insight.None, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, ord?: number|"fro"|"nuc"|insight.None, axis?: integer|(integer)[]|insight.None, keepdims?: boolean }): insight.Result
+function insight.linalg.norm(x, ord, axis, keepdims) end
+
+---The matrix of the products of each element of one vector with each of another.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.linalg.outer(x1, x2) end
+
+---The Moore-Penrose pseudo-inverse, from the singular values that `matrix_rank` counts.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, rtol?: number|insight.ArrayLike|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, rtol?: number|insight.ArrayLike|insight.None }): insight.Result
+function insight.linalg.pinv(x) end
+
+---The factors of `Q @ R`.
+---@class insight.QRResult
+---@field Q insight.Result
+---@field R insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.QRResult): insight.Result, insight.Result
+
+---Orthonormal columns and an upper triangle. In the mode `"complete"`, `Q` is square.
+---@param x insight.ArrayLike
+---@param mode? "reduced"|"complete" By default `"reduced"`.
+---@return insight.QRResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, mode?: "reduced"|"complete" }): insight.QRResult
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, mode?: "reduced"|"complete" }): insight.QRResult
+function insight.linalg.qr(x, mode) end
+
+---A determinant as `sign * exp(logabsdet)`.
+---@class insight.SlogdetResult
+---@field sign insight.Result
+---@field logabsdet insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.SlogdetResult): insight.Result, insight.Result
+
+---The sign and the logarithm of the determinant, which stay in range where `det` does not.
+---@param x insight.ArrayLike
+---@return insight.SlogdetResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.SlogdetResult
+function insight.linalg.slogdet(x) end
+
+---The `x` of `x1 @ x = x2`. An `x2` with one axis is a vector, and any other holds matrices.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike }): insight.Result
+function insight.linalg.solve(x1, x2) end
+
+---As `solve`, by substitution with one triangle of `a`, whose diagonal may be taken for ones.
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike, lower?: boolean, unit_diagonal?: boolean }): insight.Result
+---@overload fun(a: insight.ArrayLike, b: insight.ArrayLike, named: { [integer]: any, lower?: boolean, unit_diagonal?: boolean }): insight.Result
+function insight.linalg.solve_triangular(a, b) end
+
+---The factors of `U @ diag(S) @ Vh`.
+---@class insight.SVDResult
+---@field U insight.Result
+---@field S insight.Result
+---@field Vh insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field unpack fun(self: insight.SVDResult): insight.Result, insight.Result, insight.Result
+
+---The singular value decomposition. With `full_matrices`, `U` and `Vh` are square; without, they
+---have one vector for each singular value.
+---@param x insight.ArrayLike
+---@param full_matrices? boolean By default `true`.
+---@return insight.SVDResult
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, full_matrices?: boolean }): insight.SVDResult
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, full_matrices?: boolean }): insight.SVDResult
+function insight.linalg.svd(x, full_matrices) end
+
+---The singular values, from the greatest down.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.linalg.svdvals(x) end
+
+---The sum of products over some axes: a count, for the last of `x1` with as many of the first of
+---`x2`; or the axes of each.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, axes?: integer|[integer|(integer)[], integer|(integer)[]] }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, axes?: integer|[integer|(integer)[], integer|(integer)[]] }): insight.Result
+function insight.linalg.tensordot(x1, x2) end
+
+---The sum of a diagonal of each matrix.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, offset?: integer, dtype?: insight.DType|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, offset?: integer, dtype?: insight.DType|insight.None }): insight.Result
+function insight.linalg.trace(x) end
+
+---The sum of `conj(x1) * x2` along an axis. The other axes broadcast.
+---@param x1 insight.ArrayLike
+---@param x2 insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x1?: insight.ArrayLike, x2?: insight.ArrayLike, axis?: integer }): insight.Result
+---@overload fun(x1: insight.ArrayLike, x2: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.Result
+function insight.linalg.vecdot(x1, x2) end
+
+---`sum(abs(x) ** ord) ** (1 / ord)` along some axes. An `ord` of `inf` gives the greatest
+---magnitude, `-inf` the least, and 0 the number of elements that are not zero.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer|(integer)[]|insight.None, keepdims?: boolean, ord?: number }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer|(integer)[]|insight.None, keepdims?: boolean, ord?: number }): insight.Result
+function insight.linalg.vector_norm(x) end
+
+---@class insight.profile
+insight.profile = {}
+
+---Times a device's work by its own events, or where it has none, by the wall clock.
+---@class insight.Timer
+---@overload fun(device?: insight.DeviceLike|insight.None): insight.Timer
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Timer
+insight.profile.Timer = {}
+
+---Starts after the work that a device has been given.
+---@param device? insight.DeviceLike|insight.None
+---@return insight.Timer
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Timer
+function insight.profile.Timer.new(device) end
+
+---Waits for the work given since, and gives the seconds from the start to its end. Arrays
+---are lazy, so `eval` them first.
+---@param self insight.Timer
+---@return number
+function insight.profile.Timer.elapsed(self) end
+
+---Notes each kernel, library call and copy that its thread asks for. The thread waits for
+---each meanwhile, and on a GPU a kernel's first call may include its compilation.
+---@class insight.Profiler
+---@overload fun(): insight.Profiler
+insight.profile.Profiler = {}
+
+---Starts on this thread.
+---@return insight.Profiler
+function insight.profile.Profiler.new() end
+
+---Stops, and keeps what it has seen.
+---@param self insight.Profiler
+function insight.profile.Profiler.stop(self) end
+
+---The totals of one kernel, library routine or direction of copying, on one device. `work` is
+---`kernel`, `library`, `upload` or `download`, and `bytes` counts what was read and written.
+---@class insight.Entry
+---@field name string
+---@field work string
+---@field device insight.Device
+---@field calls integer
+---@field seconds number
+---@field bytes integer
+---@field [1] string
+---@field [2] string
+---@field [3] insight.Device
+---@field [4] integer
+---@field [5] number
+---@field [6] integer
+---@field unpack fun(self: insight.Entry): string, string, insight.Device, integer, number, integer
+
+---The work so far. That which took longest comes first.
+---@param self insight.Profiler
+---@return insight.List<insight.Entry>
+function insight.profile.Profiler.entries(self) end
+
+---The same, as a table to print.
+---@param self insight.Profiler
+---@return string
+function insight.profile.Profiler.table(self) end
+
+---A device's bytes: all of them if that is known, and those in arrays now and at their peak.
+---@class insight.Memory
+---@field total integer|nil
+---@field held integer
+---@field peak integer
+---@field [1] integer|nil
+---@field [2] integer
+---@field [3] integer
+---@field unpack fun(self: insight.Memory): integer|nil, integer, integer
+
+---How much of a device's memory arrays hold.
+---@param device? insight.DeviceLike|insight.None
+---@return insight.Memory
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Memory
+function insight.profile.memory(device) end
+
+---Makes a device's peak of memory what is held now.
+---@param device? insight.DeviceLike|insight.None
+---@overload fun(named: { [integer]: any, device?: insight.DeviceLike|insight.None })
+function insight.profile.reset_peak_memory(device) end
+
+---Counts of the work that Insight has done.
+---@class insight.Counters
+---@field kernels_launched integer
+---@field kernels_compiled integer
+---@field native_builds integer
+---@field native_launches integer
+---@field library_calls integer
+---@field fallbacks integer
+---@field bytes_uploaded integer
+---@field bytes_downloaded integer
+---@field bytes_allocated integer
+---@field bytes_reserved integer
+---@field [1] integer
+---@field [2] integer
+---@field [3] integer
+---@field [4] integer
+---@field [5] integer
+---@field [6] integer
+---@field [7] integer
+---@field [8] integer
+---@field [9] integer
+---@field [10] integer
+---@field unpack fun(self: insight.Counters): integer, integer, integer, integer, integer, integer, integer, integer, integer, integer
+
+---The work that the whole process has done: all of it, or that since an earlier result.
+---@param since? (integer)[]|insight.None
+---@return insight.Counters
+---@overload fun(named: { [integer]: any, since?: (integer)[]|insight.None }): insight.Counters
+function insight.profile.counters(since) end
+
+---@class insight.random
+insight.random = {}
+
+---The generator of a seed. With none, the seed comes from the operating system.
+---@param seed? integer|insight.None
+---@return insight.Generator
+---@overload fun(named: { [integer]: any, seed?: integer|insight.None }): insight.Generator
+function insight.random.default_rng(seed) end
+
+---A seeded source of random arrays, on any device. Its methods are those of NumPy's, but its
+---numbers are not. It is not for cryptography.
+---
+---A draw is lazy, and fuses with what uses it. Parameters are numbers or arrays, which must
+---broadcast to `size`. With no `size`, the result has their shape.
+---@class insight.Generator
+---@overload fun(seed?: integer|insight.None): insight.Generator
+---@overload fun(named: { [integer]: any, seed?: integer|insight.None }): insight.Generator
+insight.random.Generator = {}
+
+---As `default_rng`.
+---@param seed? integer|insight.None
+---@return insight.Generator
+---@overload fun(named: { [integer]: any, seed?: integer|insight.None }): insight.Generator
+function insight.random.Generator.new(seed) end
+
+---New generators, independent of this one and of all its other children.
+---@param self insight.Generator
+---@param n_children integer
+---@return insight.List<insight.Generator>
+---@overload fun(self: insight.Generator, named: { [integer]: any, n_children?: integer }): insight.List<insight.Generator>
+function insight.random.Generator.spawn(self, n_children) end
+
+---All of its state, as four integers.
+---@param self insight.Generator
+---@return insight.List<integer>
+function insight.random.Generator.get_state(self) end
+
+---Takes up a state that `get_state` gave.
+---@param self insight.Generator
+---@param state (integer)[]
+---@overload fun(self: insight.Generator, named: { [integer]: any, state?: (integer)[] })
+function insight.random.Generator.set_state(self, state) end
+
+---Uniform from 0 up to but without 1.
+---@param self insight.Generator
+---@param size? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.random(self, size, dtype) end
+
+---Uniform from `low` up to but without `high`.
+---@param self insight.Generator
+---@param low? insight.ArrayLike By default `0.0`.
+---@param high? insight.ArrayLike By default `1.0`.
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, low?: insight.ArrayLike, high?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.uniform(self, low, high, size) end
+
+---Normal, with the mean `loc` and the standard deviation `scale`.
+---@param self insight.Generator
+---@param loc? insight.ArrayLike By default `0.0`.
+---@param scale? insight.ArrayLike By default `1.0`.
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, loc?: insight.ArrayLike, scale?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.normal(self, loc, scale, size) end
+
+---Normal, with the mean 0 and the standard deviation 1.
+---@param self insight.Generator
+---@param size? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.standard_normal(self, size, dtype) end
+
+---Exponential, with the mean `scale`.
+---@param self insight.Generator
+---@param scale? insight.ArrayLike By default `1.0`.
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, scale?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.exponential(self, scale, size) end
+
+---Gamma, with the mean `shape * scale`.
+---@param self insight.Generator
+---@param shape insight.ArrayLike
+---@param scale? insight.ArrayLike By default `1.0`.
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, shape?: insight.ArrayLike, scale?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, shape: insight.ArrayLike, named: { [integer]: any, scale?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.gamma(self, shape, scale, size) end
+
+---Beta, with the mean `a / (a + b)`.
+---@param self insight.Generator
+---@param a insight.ArrayLike
+---@param b insight.ArrayLike
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, a?: insight.ArrayLike, b?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, a: insight.ArrayLike, b: insight.ArrayLike, named: { [integer]: any, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.beta(self, a, b, size) end
+
+---Chi-square, with `df` degrees of freedom.
+---@param self insight.Generator
+---@param df insight.ArrayLike
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, df?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, df: insight.ArrayLike, named: { [integer]: any, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.chisquare(self, df, size) end
+
+---Uniform integers from `low` up to `high`, which is included only as an `endpoint`. With one
+---bound, they go from zero to it.
+---@param self insight.Generator
+---@param low insight.ArrayLike
+---@param high? insight.ArrayLike|insight.None
+---@param size? integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@param endpoint? boolean By default `false`.
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, low?: insight.ArrayLike, high?: insight.ArrayLike|insight.None, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, endpoint?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, low: insight.ArrayLike, named: { [integer]: any, high?: insight.ArrayLike|insight.None, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, endpoint?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.integers(self, low, high, size, dtype, endpoint) end
+
+---The successes in `n` trials that each have the probability `p`.
+---@param self insight.Generator
+---@param n insight.ArrayLike
+---@param p insight.ArrayLike
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, n?: insight.ArrayLike, p?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, n: insight.ArrayLike, p: insight.ArrayLike, named: { [integer]: any, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.binomial(self, n, p, size) end
+
+---Poisson, with the mean `lam`.
+---@param self insight.Generator
+---@param lam? insight.ArrayLike By default `1.0`.
+---@param size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, lam?: insight.ArrayLike, size?: integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.poisson(self, lam, size) end
+
+---An array with its slices along an axis in random order; or for an integer, that many
+---positions, from the first on, in random order.
+---@param self insight.Generator
+---@param x integer|insight.ArrayLike
+---@param axis? integer By default `1`.
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, x?: integer|insight.ArrayLike, axis?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, x: integer|insight.ArrayLike, named: { [integer]: any, axis?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.permutation(self, x, axis) end
+
+---A sample of an array's slices along an axis, or for an integer, of that many positions from
+---the first on. `p` has the probability of each; by default they are equal.
+---@param self insight.Generator
+---@param a integer|insight.ArrayLike
+---@param size? integer|(integer)[]|insight.None
+---@param replace? boolean By default `true`.
+---@param p? insight.ArrayLike|insight.None
+---@param axis? integer By default `1`.
+---@return insight.Result
+---@overload fun(self: insight.Generator, named: { [integer]: any, a?: integer|insight.ArrayLike, size?: integer|(integer)[]|insight.None, replace?: boolean, p?: insight.ArrayLike|insight.None, axis?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(self: insight.Generator, a: integer|insight.ArrayLike, named: { [integer]: any, size?: integer|(integer)[]|insight.None, replace?: boolean, p?: insight.ArrayLike|insight.None, axis?: integer, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.random.Generator.choice(self, a, size, replace, p, axis) end
+
+---@class insight.signal
+insight.signal = {}
+
+---`Nx` points of a window, as `scipy.signal.get_window`: periodic, unless `fftbins` is false.
+---
+---`window` is a name, a tuple of a name and its parameters such as `("kaiser", 8)`, or the beta
+---of a Kaiser window. A name that ends in `_periodic` or `_symmetric` has that form.
+---@param window string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike
+---@param Nx integer
+---@param fftbins? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, Nx?: integer, fftbins?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(window: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, Nx: integer, named: { [integer]: any, fftbins?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.get_window(window, Nx, fftbins) end
+
+---A blend of the Bartlett and Hann windows.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.barthann(M, sym) end
+
+---A triangular window whose ends are zero.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.bartlett(M, sym) end
+
+---A Blackman window: a sum of three cosines.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.blackman(M, sym) end
+
+---A Blackman-Harris window: a sum of four cosines, with side lobes at -92 dB.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.blackmanharris(M, sym) end
+
+---A Bohman window: half a cosine convolved with itself.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.bohman(M, sym) end
+
+---A window of ones.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.boxcar(M, sym) end
+
+---A Dolph-Chebyshev window, whose side lobes are all `at` decibels down.
+---@param M integer
+---@param at number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, at?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, at: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.chebwin(M, at, sym) end
+
+---Half a cycle of a cosine.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.cosine(M, sym) end
+
+---A window that falls by a factor of e in each `tau` samples from its middle.
+---
+---A periodic one may have a `center` elsewhere, as a distance from its first point.
+---@param M integer
+---@param center? number|insight.None
+---@param tau? number By default `1.0`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, center?: number|insight.None, tau?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, center?: number|insight.None, tau?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.exponential(M, center, tau, sym) end
+
+---A flat-top window, which keeps the amplitude of a tone between two bins.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.flattop(M, sym) end
+
+---A bell with a standard deviation of `std` samples.
+---@param M integer
+---@param std number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, std?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, std: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.gaussian(M, std, sym) end
+
+---A sum of cosines about the middle, with the weights `a` from the constant up.
+---@param M integer
+---@param a (number)[]
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, a?: (number)[], sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, a: (number)[], named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.general_cosine(M, a, sym) end
+
+---The window `exp(-abs(n / sig)^(2 p) / 2)` about the middle.
+---@param M integer
+---@param p number
+---@param sig number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, p?: number, sig?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, p: number, sig: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.general_gaussian(M, p, sig, sym) end
+
+---A raised cosine whose mean is `alpha`.
+---@param M integer
+---@param alpha number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, alpha: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.general_hamming(M, alpha, sym) end
+
+---A Hamming window: a raised cosine on a step.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.hamming(M, sym) end
+
+---A Hann window: a raised cosine.
+---
+---Like each of the windows, it has `M` points, and is symmetric, as filter design wants, or
+---else periodic, as spectral analysis does.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.hann(M, sym) end
+
+---A Kaiser window. A greater `beta` gives lower side lobes and a wider main one.
+---@param M integer
+---@param beta number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, beta?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, beta: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.kaiser(M, beta, sym) end
+
+---The window of the MDCT, which is symmetric and has an even length.
+---@param M integer
+---@param beta number
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, beta?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, beta: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.kaiser_bessel_derived(M, beta) end
+
+---The main lobe of a sinc.
+---@param M integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.lanczos(M) end
+
+---A Nuttall window: a sum of four cosines, with side lobes at -98 dB.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.nuttall(M, sym) end
+
+---A Parzen window: a cubic B-spline.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.parzen(M, sym) end
+
+---A Taylor window, whose nearest `nbar - 1` side lobes are about `sll` decibels down.
+---
+---With `norm` its middle is 1, and otherwise its mean is.
+---@param M integer
+---@param nbar? integer By default `4`.
+---@param sll? number By default `30`.
+---@param norm? boolean By default `true`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, nbar?: integer, sll?: number, norm?: boolean, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, nbar?: integer, sll?: number, norm?: boolean, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.taylor(M, nbar, sll, norm, sym) end
+
+---A triangular window whose ends are above zero.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.triang(M, sym) end
+
+---A window that is flat, but for cosine edges that take up the fraction `alpha`.
+---@param M integer
+---@param alpha? number By default `0.5`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.tukey(M, alpha, sym) end
+
+---A cosine whose frequency sweeps from `f0` at time 0 to `f1` at time `t1`, as
+---`scipy.signal.chirp`. Its first phase `phi` is in degrees.
+---@param t insight.ArrayLike
+---@param f0 number
+---@param t1 number
+---@param f1 number
+---@param method? "linear"|"lin"|"li"|"quadratic"|"quad"|"q"|"logarithmic"|"log"|"lo"|"hyperbolic"|"hyp" By default `"linear"`.
+---@param phi? number By default `0`.
+---@param vertex_zero? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, t?: insight.ArrayLike, f0?: number, t1?: number, f1?: number, method?: "linear"|"lin"|"li"|"quadratic"|"quad"|"q"|"logarithmic"|"log"|"lo"|"hyperbolic"|"hyp", phi?: number, vertex_zero?: boolean, complex?: boolean }): insight.Result
+---@overload fun(t: insight.ArrayLike, f0: number, t1: number, f1: number, named: { [integer]: any, method?: "linear"|"lin"|"li"|"quadratic"|"quad"|"q"|"logarithmic"|"log"|"lo"|"hyperbolic"|"hyp", phi?: number, vertex_zero?: boolean, complex?: boolean }): insight.Result
+function insight.signal.chirp(t, f0, t1, f1, method, phi, vertex_zero) end
+
+---A tone of frequency `fc` under a Gaussian envelope, as `scipy.signal.gausspulse`.
+---
+---Its bandwidth at `bwr` decibels is `bw * fc`. `retquad` and `retenv` add the quadrature part
+---and the envelope to the result. With `"cutoff"` for `t`, it gives the time at which the
+---envelope has fallen to `tpr` decibels.
+---@param t "cutoff"|insight.ArrayLike
+---@param fc? number By default `1000`.
+---@param bw? number By default `0.5`.
+---@param bwr? number By default `-6`.
+---@param tpr? number By default `-60`.
+---@param retquad? boolean By default `false`.
+---@param retenv? boolean By default `false`.
+---@return insight.Result|insight.List<insight.Result>|number
+---@overload fun(named: { [integer]: any, t?: "cutoff"|insight.ArrayLike, fc?: number, bw?: number, bwr?: number, tpr?: number, retquad?: boolean, retenv?: boolean }): insight.Result|insight.List<insight.Result>|number
+---@overload fun(t: "cutoff"|insight.ArrayLike, named: { [integer]: any, fc?: number, bw?: number, bwr?: number, tpr?: number, retquad?: boolean, retenv?: boolean }): insight.Result|insight.List<insight.Result>|number
+function insight.signal.gausspulse(t, fc, bw, bwr, tpr, retquad, retenv) end
+
+---A wave that rises from -1 to 1 over the fraction `width` of each period of 2 pi, and falls
+---back over the rest.
+---@param t insight.ArrayLike
+---@param width? insight.ArrayLike By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, t?: insight.ArrayLike, width?: insight.ArrayLike }): insight.Result
+---@overload fun(t: insight.ArrayLike, named: { [integer]: any, width?: insight.ArrayLike }): insight.Result
+function insight.signal.sawtooth(t, width) end
+
+---A wave that is 1 over the fraction `duty` of each period of 2 pi, and -1 over the rest.
+---@param t insight.ArrayLike
+---@param duty? insight.ArrayLike By default `0.5`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, t?: insight.ArrayLike, duty?: insight.ArrayLike }): insight.Result
+---@overload fun(t: insight.ArrayLike, named: { [integer]: any, duty?: insight.ArrayLike }): insight.Result
+function insight.signal.square(t, duty) end
+
+---Zeros, but for a 1 at `idx`: a position on each axis, one for them all, or `"mid"`. By default
+---it comes first.
+---@param shape integer|(integer)[]
+---@param idx? "mid"|integer|(integer)[]|insight.None
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, shape?: integer|(integer)[], idx?: "mid"|integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(shape: integer|(integer)[], named: { [integer]: any, idx?: "mid"|integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.unit_impulse(shape, idx, dtype) end
+
+---`M` points of Morlet's complex wavelet: a tone of `w / s` radians a sample, under a bell whose
+---standard deviation is `s` samples.
+---@param M integer
+---@param s number
+---@param w? number By default `5`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, s?: number, w?: number, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, s: number, named: { [integer]: any, w?: number, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.morlet2(M, s, w) end
+
+---Ricker's wavelet, the Mexican hat, which crosses zero `a` samples from its middle.
+---@param points integer
+---@param a number
+---@return insight.Result
+---@overload fun(named: { [integer]: any, points?: integer, a?: number, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(points: integer, a: number, named: { [integer]: any, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.ricker(points, a) end
+
+---The normal density that has the variance of the B-spline of degree `n`.
+---@param x insight.ArrayLike
+---@param n integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, n?: integer }): insight.Result
+function insight.signal.gauss_spline(x, n) end
+
+---The B-spline of degree 2.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.signal.quadratic(x) end
+
+---The B-spline of degree 3.
+---@param x insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike }): insight.Result
+function insight.signal.cubic(x) end
+
+---The taps of an FIR filter that passes and stops by turns the bands between the `cutoff`
+---frequencies, as `scipy.signal.firwin`.
+---
+---`pass_zero` says whether the first band is passed, or names the type of filter. The `width` of
+---a transition chooses a Kaiser window in place of `window`. By default `fs` is 2.
+---@param numtaps integer
+---@param cutoff number|(number)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, numtaps?: integer, cutoff?: number|(number)[], width?: number|insight.None, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, pass_zero?: boolean|"lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", scale?: boolean, fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(numtaps: integer, cutoff: number|(number)[], named: { [integer]: any, width?: number|insight.None, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, pass_zero?: boolean|"lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", scale?: boolean, fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.firwin(numtaps, cutoff) end
+
+---The taps of an FIR filter whose gain follows straight lines from each `gain` at its `freq` to
+---the next, as `scipy.signal.firwin2`. The frequencies run from 0 to `fs / 2`.
+---@param numtaps integer
+---@param freq (number)[]
+---@param gain (number)[]
+---@return insight.Result
+---@overload fun(named: { [integer]: any, numtaps?: integer, freq?: (number)[], gain?: (number)[], nfreqs?: integer|insight.None, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, antisymmetric?: boolean, fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(numtaps: integer, freq: (number)[], gain: (number)[], named: { [integer]: any, nfreqs?: integer|insight.None, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, antisymmetric?: boolean, fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.firwin2(numtaps, freq, gain) end
+
+---The beta of the Kaiser window that gives a filter an attenuation of `a` decibels.
+---@param a number
+---@return number
+---@overload fun(named: { [integer]: any, a?: number }): number
+function insight.signal.kaiser_beta(a) end
+
+---The attenuation in decibels of a filter with a Kaiser window, whose transition takes up
+---`width` of the Nyquist frequency.
+---@param numtaps integer
+---@param width number
+---@return number
+---@overload fun(named: { [integer]: any, numtaps?: integer, width?: number }): number
+function insight.signal.kaiser_atten(numtaps, width) end
+
+---The length of a filter, and the parameter of its Kaiser window.
+---@class insight.KaiserOrder
+---@field numtaps integer
+---@field beta number
+---@field [1] integer
+---@field [2] number
+---@field unpack fun(self: insight.KaiserOrder): integer, number
+
+---The length and the Kaiser window of a filter whose ripple is `ripple` decibels down, and whose
+---transition takes up `width` of the Nyquist frequency.
+---@param ripple number
+---@param width number
+---@return insight.KaiserOrder
+---@overload fun(named: { [integer]: any, ripple?: number, width?: number }): insight.KaiserOrder
+function insight.signal.kaiserord(ripple, width) end
+
+---A Butterworth filter of order `N` that is 3 dB down at `Wn`, as `scipy.signal.butter`.
+---
+---`Wn` is one frequency, or two for a band: in the unit of `fs`, which by default is 2, or in
+---rad/s if the filter is analog. `output="sos"` is the form that stays accurate at high orders.
+---@param N integer
+---@param Wn number|(number)[]
+---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs" By default `"low"`.
+---@param analog? boolean By default `false`.
+---@param output? "ba"|"zpk"|"sos" By default `"ba"`.
+---@param fs? number|insight.None
+---@return insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(named: { [integer]: any, N?: integer, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(N: integer, Wn: number|(number)[], named: { [integer]: any, btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+function insight.signal.butter(N, Wn, btype, analog, output, fs) end
+
+---A Chebyshev filter of type I, whose pass band has ripples of `rp` decibels and ends at `Wn`.
+---The rest is as for `butter`.
+---@param N integer
+---@param rp number
+---@param Wn number|(number)[]
+---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs" By default `"low"`.
+---@param analog? boolean By default `false`.
+---@param output? "ba"|"zpk"|"sos" By default `"ba"`.
+---@param fs? number|insight.None
+---@return insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(named: { [integer]: any, N?: integer, rp?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(N: integer, rp: number, Wn: number|(number)[], named: { [integer]: any, btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+function insight.signal.cheby1(N, rp, Wn, btype, analog, output, fs) end
+
+---A Chebyshev filter of type II, whose stop band is `rs` decibels down and starts at `Wn`. The
+---rest is as for `butter`.
+---@param N integer
+---@param rs number
+---@param Wn number|(number)[]
+---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs" By default `"low"`.
+---@param analog? boolean By default `false`.
+---@param output? "ba"|"zpk"|"sos" By default `"ba"`.
+---@param fs? number|insight.None
+---@return insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(named: { [integer]: any, N?: integer, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(N: integer, rs: number, Wn: number|(number)[], named: { [integer]: any, btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+function insight.signal.cheby2(N, rs, Wn, btype, analog, output, fs) end
+
+---An elliptic filter, whose pass band has ripples of `rp` decibels and ends at `Wn`, and whose
+---stop band is `rs` decibels down. The rest is as for `butter`.
+---@param N integer
+---@param rp number
+---@param rs number
+---@param Wn number|(number)[]
+---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs" By default `"low"`.
+---@param analog? boolean By default `false`.
+---@param output? "ba"|"zpk"|"sos" By default `"ba"`.
+---@param fs? number|insight.None
+---@return insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(named: { [integer]: any, N?: integer, rp?: number, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(N: integer, rp: number, rs: number, Wn: number|(number)[], named: { [integer]: any, btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+function insight.signal.ellip(N, rp, rs, Wn, btype, analog, output, fs) end
+
+---A Bessel filter. By `norm`, `Wn` is the middle of its phase response, the reciprocal of its
+---delay, or where it is 3 dB down. The rest is as for `butter`.
+---@param N integer
+---@param Wn number|(number)[]
+---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs" By default `"low"`.
+---@param analog? boolean By default `false`.
+---@param output? "ba"|"zpk"|"sos" By default `"ba"`.
+---@param norm? "phase"|"delay"|"mag" By default `"phase"`.
+---@param fs? number|insight.None
+---@return insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(named: { [integer]: any, N?: integer, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", norm?: "phase"|"delay"|"mag", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+---@overload fun(N: integer, Wn: number|(number)[], named: { [integer]: any, btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", norm?: "phase"|"delay"|"mag", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
+function insight.signal.bessel(N, Wn, btype, analog, output, norm, fs) end
+
+---The numerator and the denominator of a filter.
+---@class insight.Ba
+---@field b insight.Result
+---@field a insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.Ba): insight.Result, insight.Result
+
+---A second-order filter that stops the frequency `w0`, with a bandwidth of `w0 / Q`.
+---@param w0 number
+---@param Q number
+---@param fs? number By default `2.0`.
+---@return insight.Ba
+---@overload fun(named: { [integer]: any, w0?: number, Q?: number, fs?: number, device?: insight.DeviceLike|insight.None }): insight.Ba
+---@overload fun(w0: number, Q: number, named: { [integer]: any, fs?: number, device?: insight.DeviceLike|insight.None }): insight.Ba
+function insight.signal.iirnotch(w0, Q, fs) end
+
+---A second-order filter that passes the frequency `w0`, with a bandwidth of `w0 / Q`.
+---@param w0 number
+---@param Q number
+---@param fs? number By default `2.0`.
+---@return insight.Ba
+---@overload fun(named: { [integer]: any, w0?: number, Q?: number, fs?: number, device?: insight.DeviceLike|insight.None }): insight.Ba
+---@overload fun(w0: number, Q: number, named: { [integer]: any, fs?: number, device?: insight.DeviceLike|insight.None }): insight.Ba
+function insight.signal.iirpeak(w0, Q, fs) end
+
+---The zeros, the poles and the gain of a filter.
+---@class insight.Zpk
+---@field z insight.Result
+---@field p insight.Result
+---@field k insight.Scalar
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Scalar
+---@field unpack fun(self: insight.Zpk): insight.Result, insight.Result, insight.Scalar
+
+---The zeros, poles and gain of the filter `b / a`.
+---@param b insight.ArrayLike
+---@param a insight.ArrayLike
+---@return insight.Zpk
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike }): insight.Zpk
+function insight.signal.tf2zpk(b, a) end
+
+---The second-order sections of the filter `b / a`. The options are those of `zpk2sos`.
+---@param b insight.ArrayLike
+---@param a insight.ArrayLike
+---@param pairing? "nearest"|"keep_odd"|"minimal"|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike, pairing?: "nearest"|"keep_odd"|"minimal"|insight.None, analog?: boolean }): insight.Result
+---@overload fun(b: insight.ArrayLike, a: insight.ArrayLike, named: { [integer]: any, pairing?: "nearest"|"keep_odd"|"minimal"|insight.None, analog?: boolean }): insight.Result
+function insight.signal.tf2sos(b, a, pairing) end
+
+---The numerator and the denominator with zeros `z`, poles `p` and gain `k`.
+---@param z insight.ArrayLike
+---@param p insight.ArrayLike
+---@param k insight.Scalar
+---@return insight.Ba
+---@overload fun(named: { [integer]: any, z?: insight.ArrayLike, p?: insight.ArrayLike, k?: insight.Scalar }): insight.Ba
+function insight.signal.zpk2tf(z, p, k) end
+
+---The second-order sections with zeros `z`, poles `p` and gain `k`, as `scipy.signal.zpk2sos`.
+---By default `pairing` is `"nearest"`, or for an analog filter `"minimal"`.
+---@param z insight.ArrayLike
+---@param p insight.ArrayLike
+---@param k insight.Scalar
+---@param pairing? "nearest"|"keep_odd"|"minimal"|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, z?: insight.ArrayLike, p?: insight.ArrayLike, k?: insight.Scalar, pairing?: "nearest"|"keep_odd"|"minimal"|insight.None, analog?: boolean }): insight.Result
+---@overload fun(z: insight.ArrayLike, p: insight.ArrayLike, k: insight.Scalar, named: { [integer]: any, pairing?: "nearest"|"keep_odd"|"minimal"|insight.None, analog?: boolean }): insight.Result
+function insight.signal.zpk2sos(z, p, k, pairing) end
+
+---The numerator and the denominator of second-order sections.
+---@param sos insight.ArrayLike
+---@return insight.Ba
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike }): insight.Ba
+function insight.signal.sos2tf(sos) end
+
+---The zeros, poles and gain of second-order sections.
+---@param sos insight.ArrayLike
+---@return insight.Zpk
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike }): insight.Zpk
+function insight.signal.sos2zpk(sos) end
+
+---Frequencies, and a filter's complex gain at each.
+---@class insight.FrequencyResponse
+---@field w insight.Result
+---@field h insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.FrequencyResponse): insight.Result, insight.Result
+
+---The frequency response of the digital filter `b / a`, as `scipy.signal.freqz`.
+---
+---`worN` is the frequencies, or a count of them from 0 up to `fs / 2`, or with `whole` to `fs`.
+---@param b insight.ArrayLike
+---@param a? insight.ArrayLike By default `1`.
+---@param worN? integer|insight.ArrayLike|insight.None By default `512`.
+---@param whole? boolean By default `false`.
+---@return insight.FrequencyResponse
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number, include_nyquist?: boolean }): insight.FrequencyResponse
+---@overload fun(b: insight.ArrayLike, named: { [integer]: any, a?: insight.ArrayLike, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number, include_nyquist?: boolean }): insight.FrequencyResponse
+function insight.signal.freqz(b, a, worN, whole) end
+
+---The frequency response of second-order sections. The options are those of `freqz`.
+---@param sos insight.ArrayLike
+---@param worN? integer|insight.ArrayLike|insight.None By default `512`.
+---@param whole? boolean By default `false`.
+---@param fs? number By default `6.283185307179586`.
+---@return insight.FrequencyResponse
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.FrequencyResponse
+---@overload fun(sos: insight.ArrayLike, named: { [integer]: any, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.FrequencyResponse
+function insight.signal.freqz_sos(sos, worN, whole, fs) end
+
+---The older name of `freqz_sos`.
+---@param sos insight.ArrayLike
+---@param worN? integer|insight.ArrayLike|insight.None By default `512`.
+---@param whole? boolean By default `false`.
+---@param fs? number By default `6.283185307179586`.
+---@return insight.FrequencyResponse
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.FrequencyResponse
+---@overload fun(sos: insight.ArrayLike, named: { [integer]: any, worN?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.FrequencyResponse
+function insight.signal.sosfreqz(sos, worN, whole, fs) end
+
+---Frequencies, and a filter's delay at each, in samples.
+---@class insight.GroupDelay
+---@field w insight.Result
+---@field gd insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.GroupDelay): insight.Result, insight.Result
+
+---The group delay of the digital filter `system = (b, a)`, in samples. The options are those of
+---`freqz`.
+---@param system [insight.ArrayLike, insight.ArrayLike]
+---@param w? integer|insight.ArrayLike|insight.None By default `512`.
+---@param whole? boolean By default `false`.
+---@param fs? number By default `6.283185307179586`.
+---@return insight.GroupDelay
+---@overload fun(named: { [integer]: any, system?: [insight.ArrayLike, insight.ArrayLike], w?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.GroupDelay
+---@overload fun(system: [insight.ArrayLike, insight.ArrayLike], named: { [integer]: any, w?: integer|insight.ArrayLike|insight.None, whole?: boolean, fs?: number }): insight.GroupDelay
+function insight.signal.group_delay(system, w, whole, fs) end
+
+---The state of `lfilter` in which an input of ones gives a level output from the start.
+---@param b insight.ArrayLike
+---@param a insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike }): insight.Result
+function insight.signal.lfilter_zi(b, a) end
+
+---The state of `sosfilt` in which an input of ones gives a level output from the start.
+---@param sos insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike }): insight.Result
+function insight.signal.sosfilt_zi(sos) end
+
+---Filters a signal by the transfer function `b / a`, as `scipy.signal.lfilter`.
+---
+---Given a first state `zi`, it gives the last one too: `(y, zf)`.
+---@param b insight.ArrayLike
+---@param a insight.ArrayLike
+---@param x insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param zi? insight.ArrayLike|insight.None
+---@return insight.Result|insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike, x?: insight.ArrayLike, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.Result|insight.List<insight.Result>
+---@overload fun(b: insight.ArrayLike, a: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.Result|insight.List<insight.Result>
+function insight.signal.lfilter(b, a, x, axis, zi) end
+
+---Filters a signal by second-order sections, as `scipy.signal.sosfilt`.
+---
+---Given a first state `zi`, it gives the last one too: `(y, zf)`.
+---@param sos insight.ArrayLike
+---@param x insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param zi? insight.ArrayLike|insight.None
+---@return insight.Result|insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, x?: insight.ArrayLike, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.Result|insight.List<insight.Result>
+---@overload fun(sos: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.Result|insight.List<insight.Result>
+function insight.signal.sosfilt(sos, x, axis, zi) end
+
+---Upsamples a signal, filters it by the taps `h` and downsamples it, as `scipy.signal.upfirdn`.
+---
+---`mode` says what lies beyond its ends, which for `"constant"` is `cval`.
+---@param h insight.ArrayLike
+---@param x insight.ArrayLike
+---@param up? integer By default `1`.
+---@param down? integer By default `1`.
+---@param axis? integer By default `-1`.
+---@param mode? "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect" By default `"constant"`.
+---@param cval? insight.Scalar By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, h?: insight.ArrayLike, x?: insight.ArrayLike, up?: integer, down?: integer, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }): insight.Result
+---@overload fun(h: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, up?: integer, down?: integer, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }): insight.Result
+function insight.signal.upfirdn(h, x, up, down, axis, mode, cval) end
+
+---The convolution of two arrays with as many axes, as `scipy.signal.convolve`.
+---
+---Integers stay integers. `"auto"` takes the method that `choose_conv_method` gives.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param method? "auto"|"direct"|"fft" By default `"auto"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", method?: "auto"|"direct"|"fft" }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", method?: "auto"|"direct"|"fft" }): insight.Result
+function insight.signal.convolve(in1, in2, mode, method) end
+
+---The cross-correlation of two arrays with as many axes, as `scipy.signal.correlate`.
+---
+---At lag `k` it is the sum of `in1[i + k] * conj(in2[i])`.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param method? "auto"|"direct"|"fft" By default `"auto"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", method?: "auto"|"direct"|"fft" }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", method?: "auto"|"direct"|"fft" }): insight.Result
+function insight.signal.correlate(in1, in2, mode, method) end
+
+---The convolution of two matrices by direct sums, as `scipy.signal.convolve2d`.
+---
+---`boundary` says how `in1` goes on past its edges.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param boundary? "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric" By default `"fill"`.
+---@param fillvalue? insight.Scalar By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", boundary?: "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric", fillvalue?: insight.Scalar }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", boundary?: "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric", fillvalue?: insight.Scalar }): insight.Result
+function insight.signal.convolve2d(in1, in2, mode, boundary, fillvalue) end
+
+---The cross-correlation of two matrices by direct sums, as `scipy.signal.correlate2d`.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param boundary? "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric" By default `"fill"`.
+---@param fillvalue? insight.Scalar By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", boundary?: "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric", fillvalue?: insight.Scalar }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", boundary?: "fill"|"pad"|"wrap"|"circular"|"symm"|"symmetric", fillvalue?: insight.Scalar }): insight.Result
+function insight.signal.correlate2d(in1, in2, mode, boundary, fillvalue) end
+
+---The convolution along some axes by Fourier transforms, as `scipy.signal.fftconvolve`.
+---
+---Along the other axes, the inputs broadcast. A long input is worked in bounded memory.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param axes? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", axes?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", axes?: integer|(integer)[]|insight.None }): insight.Result
+function insight.signal.fftconvolve(in1, in2, mode, axes) end
+
+---The same as `fftconvolve`, which works in frames whenever that is faster.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param axes? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", axes?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", axes?: integer|(integer)[]|insight.None }): insight.Result
+function insight.signal.oaconvolve(in1, in2, mode, axes) end
+
+---The method that `convolve` takes by default: `"direct"` or `"fft"`.
+---
+---It is the one that should be faster, unless transforms would spread a NaN or get integers
+---wrong. With `measure`, both are timed, and the faster comes with the seconds that each took.
+---@param in1 insight.ArrayLike
+---@param in2 insight.ArrayLike
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@param measure? boolean By default `false`.
+---@return string|insight.List<string|table<string, number>>
+---@overload fun(named: { [integer]: any, in1?: insight.ArrayLike, in2?: insight.ArrayLike, mode?: "full"|"same"|"valid", measure?: boolean }): string|insight.List<string|table<string, number>>
+---@overload fun(in1: insight.ArrayLike, in2: insight.ArrayLike, named: { [integer]: any, mode?: "full"|"same"|"valid", measure?: boolean }): string|insight.List<string|table<string, number>>
+function insight.signal.choose_conv_method(in1, in2, mode, measure) end
+
+---The lag of each value that `correlate` gives for inputs of these lengths.
+---@param in1_len integer
+---@param in2_len integer
+---@param mode? "full"|"same"|"valid" By default `"full"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, in1_len?: integer, in2_len?: integer, mode?: "full"|"same"|"valid", device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(in1_len: integer, in2_len: integer, named: { [integer]: any, mode?: "full"|"same"|"valid", device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.correlation_lags(in1_len, in2_len, mode) end
+
+---Smooths or differentiates by fitting a polynomial to the window around each sample, as
+---`scipy.signal.savgol_filter`.
+---
+---`delta` is the spacing of the samples. `mode` says how the signal goes on past its ends; with
+---`"interp"`, the ends are read off the polynomials of the first and last windows.
+---@param x insight.ArrayLike
+---@param window_length integer
+---@param polyorder integer
+---@param deriv? integer By default `0`.
+---@param delta? number By default `1.0`.
+---@param axis? integer By default `-1`.
+---@param mode? "mirror"|"constant"|"nearest"|"wrap"|"interp" By default `"interp"`.
+---@param cval? insight.Scalar By default `0.0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, window_length?: integer, polyorder?: integer, deriv?: integer, delta?: number, axis?: integer, mode?: "mirror"|"constant"|"nearest"|"wrap"|"interp", cval?: insight.Scalar }): insight.Result
+---@overload fun(x: insight.ArrayLike, window_length: integer, polyorder: integer, named: { [integer]: any, deriv?: integer, delta?: number, axis?: integer, mode?: "mirror"|"constant"|"nearest"|"wrap"|"interp", cval?: insight.Scalar }): insight.Result
+function insight.signal.savgol_filter(x, window_length, polyorder, deriv, delta, axis, mode, cval) end
+
+---The taps of a Savitzky-Golay filter, as `scipy.signal.savgol_coeffs`.
+---
+---`pos` is how far from the window's first sample the polynomial is read: by default, in the
+---middle. `use` puts the taps in the order for a convolution or for a dot product.
+---@param window_length integer
+---@param polyorder integer
+---@param deriv? integer By default `0`.
+---@param delta? number By default `1.0`.
+---@param pos? number|insight.None
+---@param use? "conv"|"dot" By default `"conv"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, window_length?: integer, polyorder?: integer, deriv?: integer, delta?: number, pos?: number|insight.None, use?: "conv"|"dot", device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(window_length: integer, polyorder: integer, named: { [integer]: any, deriv?: integer, delta?: number, pos?: number|insight.None, use?: "conv"|"dot", device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.savgol_coeffs(window_length, polyorder, deriv, delta, pos, use) end
+
+---The median of a window around each element, as `scipy.signal.medfilt`.
+---
+---`kernel_size` is an odd width for each axis, or one for all: by default, 3. There are zeros
+---beyond the edges. A window with a NaN gives NaN.
+---@param volume insight.ArrayLike
+---@param kernel_size? integer|(integer)[]|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, volume?: insight.ArrayLike, kernel_size?: integer|(integer)[]|insight.None }): insight.Result
+---@overload fun(volume: insight.ArrayLike, named: { [integer]: any, kernel_size?: integer|(integer)[]|insight.None }): insight.Result
+function insight.signal.medfilt(volume, kernel_size) end
+
+---`medfilt` of a matrix, as `scipy.signal.medfilt2d`.
+---@param input insight.ArrayLike
+---@param kernel_size? integer|(integer)[] By default `3`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, input?: insight.ArrayLike, kernel_size?: integer|(integer)[] }): insight.Result
+---@overload fun(input: insight.ArrayLike, named: { [integer]: any, kernel_size?: integer|(integer)[] }): insight.Result
+function insight.signal.medfilt2d(input, kernel_size) end
+
+---Smooths most where the local variance is least, as `scipy.signal.wiener`.
+---
+---`mysize` is the window's width along each axis, or one for all: by default, 3. `noise` is a
+---power: by default, the mean of the local variances.
+---@param im insight.ArrayLike
+---@param mysize? integer|(integer)[]|insight.None
+---@param noise? number|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, im?: insight.ArrayLike, mysize?: integer|(integer)[]|insight.None, noise?: number|insight.None }): insight.Result
+---@overload fun(im: insight.ArrayLike, named: { [integer]: any, mysize?: integer|(integer)[]|insight.None, noise?: number|insight.None }): insight.Result
+function insight.signal.wiener(im, mysize, noise) end
+
+---A signal less its mean or its least-squares line, as `scipy.signal.detrend`.
+---
+---A new line starts at each position in `bp`. Arrays are values, so `data` stays as it is
+---even where `overwrite_data` allows otherwise.
+---@param data insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param type? "linear"|"l"|"constant"|"c" By default `"linear"`.
+---@param bp? integer|(integer)[] By default `1`.
+---@param overwrite_data? boolean By default `false`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, data?: insight.ArrayLike, axis?: integer, type?: "linear"|"l"|"constant"|"c", bp?: integer|(integer)[], overwrite_data?: boolean }): insight.Result
+---@overload fun(data: insight.ArrayLike, named: { [integer]: any, axis?: integer, type?: "linear"|"l"|"constant"|"c", bp?: integer|(integer)[], overwrite_data?: boolean }): insight.Result
+function insight.signal.detrend(data, axis, type, bp, overwrite_data) end
+
+---The analytic signal of a real one, as `scipy.signal.hilbert`. Its magnitude is the envelope.
+---
+---The signal is first cut, or padded with zeros, to `N` samples.
+---@param x insight.ArrayLike
+---@param N? integer|insight.None
+---@param axis? integer By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, N?: integer|insight.None, axis?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, N?: integer|insight.None, axis?: integer }): insight.Result
+function insight.signal.hilbert(x, N, axis) end
+
+---The analytic signal of a real image, as `scipy.signal.hilbert2`.
+---
+---`N` is a length for both axes, or one for each.
+---@param x insight.ArrayLike
+---@param N? integer|[integer, integer]|insight.None
+---@param axes? [integer, integer] By default `{-2, -1}`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, N?: integer|[integer, integer]|insight.None, axes?: [integer, integer] }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, N?: integer|[integer, integer]|insight.None, axes?: [integer, integer] }): insight.Result
+function insight.signal.hilbert2(x, N, axes) end
+
+---One period of a signal at `num` points, by way of its spectrum, as `scipy.signal.resample`.
+---
+---Given the times `t` of the samples, it also gives the new ones. `window` tapers the spectrum:
+---it is what `get_window` takes, or a weight for each bin. With `domain` `"freq"`, `x` is the
+---spectrum.
+---@param x insight.ArrayLike
+---@param num integer
+---@param t? insight.ArrayLike|insight.None
+---@param axis? integer By default `1`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None
+---@param domain? "time"|"freq" By default `"time"`.
+---@return insight.Result|insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, num?: integer, t?: insight.ArrayLike|insight.None, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, domain?: "time"|"freq" }): insight.Result|insight.List<insight.Result>
+---@overload fun(x: insight.ArrayLike, num: integer, named: { [integer]: any, t?: insight.ArrayLike|insight.None, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, domain?: "time"|"freq" }): insight.Result|insight.List<insight.Result>
+function insight.signal.resample(x, num, t, axis, window, domain) end
+
+---The continuous wavelet transform, with a row for each width, as in SciPy 1.11.
+---
+---`w` is the angle that `morlet2` turns by in one width: by default, 5. The precision of `dtype`
+---is that of the work.
+---@param data insight.ArrayLike
+---@param wavelet "ricker"|"morlet2"
+---@param widths (number)[]
+---@param dtype? insight.DType|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, data?: insight.ArrayLike, wavelet?: "ricker"|"morlet2", widths?: (number)[], dtype?: insight.DType|insight.None, w?: number|insight.None }): insight.Result
+---@overload fun(data: insight.ArrayLike, wavelet: "ricker"|"morlet2", widths: (number)[], named: { [integer]: any, dtype?: insight.DType|insight.None, w?: number|insight.None }): insight.Result
+function insight.signal.cwt(data, wavelet, widths, dtype) end
+
+---The frequency of each bin, and the power in it.
+---@class insight.PowerSpectrum
+---@field frequencies insight.Result
+---@field power insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.PowerSpectrum): insight.Result, insight.Result
+
+---The power spectrum of a whole signal, as `scipy.signal.periodogram`.
+---@param x insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None By default `"boxcar"`.
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param return_onesided? boolean By default `true`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@return insight.PowerSpectrum
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }): insight.PowerSpectrum
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }): insight.PowerSpectrum
+function insight.signal.periodogram(x, fs, window, nfft, detrend, return_onesided, scaling, axis) end
+
+---The average of the power spectra of a signal's overlapping segments, as `scipy.signal.welch`.
+---
+---`window` is as for `get_window`, or an array of weights. By default a segment has 256
+---samples, overlaps the next by half, and is not padded. `detrend` may be false.
+---@param x insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param return_onesided? boolean By default `true`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@param average? "mean"|"median" By default `"mean"`.
+---@return insight.PowerSpectrum
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }): insight.PowerSpectrum
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }): insight.PowerSpectrum
+function insight.signal.welch(x, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis, average) end
+
+---The cross power spectrum of two signals, as `scipy.signal.csd`. The options are those of
+---`welch`. The shorter signal is padded with zeros.
+---@param x insight.ArrayLike
+---@param y insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param return_onesided? boolean By default `true`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@param average? "mean"|"median" By default `"mean"`.
+---@return insight.PowerSpectrum
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }): insight.PowerSpectrum
+---@overload fun(x: insight.ArrayLike, y: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }): insight.PowerSpectrum
+function insight.signal.csd(x, y, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis, average) end
+
+---The frequency of each bin, and the coherence there.
+---@class insight.Coherence
+---@field frequencies insight.Result
+---@field coherence insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.Coherence): insight.Result, insight.Result
+
+---The squared size of two signals' `csd` over the `welch` of each, as `scipy.signal.coherence`.
+---@param x insight.ArrayLike
+---@param y insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param axis? integer By default `-1`.
+---@return insight.Coherence
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, axis?: integer }): insight.Coherence
+---@overload fun(x: insight.ArrayLike, y: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, axis?: integer }): insight.Coherence
+function insight.signal.coherence(x, y, fs, window, nperseg, noverlap, nfft, detrend, axis) end
+
+---The frequency of each bin, the time at the middle of each segment, and the power at both.
+---@class insight.PowerOverTime
+---@field frequencies insight.Result
+---@field times insight.Result
+---@field power insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field unpack fun(self: insight.PowerOverTime): insight.Result, insight.Result, insight.Result
+
+---The power spectrum of each of a signal's segments, as `scipy.signal.spectrogram`.
+---
+---The options are those of `welch`, but by default segments overlap by an eighth. The power, or
+---whatever else `mode` shows, has frequency in place of time, and a new last axis of segments.
+---@param x insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `{"tukey_periodic", 0.25}`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param return_onesided? boolean By default `true`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@param mode? "psd"|"complex"|"magnitude"|"angle"|"phase" By default `"psd"`.
+---@return insight.PowerOverTime
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"complex"|"magnitude"|"angle"|"phase" }): insight.PowerOverTime
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"complex"|"magnitude"|"angle"|"phase" }): insight.PowerOverTime
+function insight.signal.spectrogram(x, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis, mode) end
+
+---The frequency of each bin, the time at the middle of each segment, and the spectra.
+---@class insight.SpectraOverTime
+---@field frequencies insight.Result
+---@field times insight.Result
+---@field spectra insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field unpack fun(self: insight.SpectraOverTime): insight.Result, insight.Result, insight.Result
+
+---The short-time Fourier transform, as `scipy.signal.stft`.
+---
+---The signal goes on for half a segment at each end as `boundary` says, and if `padded`, zeros
+---complete the last segment.
+---@param x insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None By default `256`.
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `false`.
+---@param return_onesided? boolean By default `true`.
+---@param boundary? "zeros"|"constant"|"even"|"odd"|insight.None By default `"zeros"`.
+---@param padded? boolean By default `true`.
+---@param axis? integer By default `-1`.
+---@param scaling? "spectrum"|"psd" By default `"spectrum"`.
+---@return insight.SpectraOverTime
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }): insight.SpectraOverTime
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }): insight.SpectraOverTime
+function insight.signal.stft(x, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, boundary, padded, axis, scaling) end
+
+---The time of each sample, and the signal.
+---@class insight.Reconstruction
+---@field times insight.Result
+---@field x insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.Reconstruction): insight.Result, insight.Result
+
+---The signal whose `stft` is nearest to some spectra, as `scipy.signal.istft`.
+---@param Zxx insight.ArrayLike
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param input_onesided? boolean By default `true`.
+---@param boundary? boolean|"zeros"|"constant"|"even"|"odd"|insight.None By default `true`.
+---@param time_axis? integer By default `-1`.
+---@param freq_axis? integer By default `-2`.
+---@param scaling? "spectrum"|"psd" By default `"spectrum"`.
+---@return insight.Reconstruction
+---@overload fun(named: { [integer]: any, Zxx?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, input_onesided?: boolean, boundary?: boolean|"zeros"|"constant"|"even"|"odd"|insight.None, time_axis?: integer, freq_axis?: integer, scaling?: "spectrum"|"psd" }): insight.Reconstruction
+---@overload fun(Zxx: insight.ArrayLike, named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, input_onesided?: boolean, boundary?: boolean|"zeros"|"constant"|"even"|"odd"|insight.None, time_axis?: integer, freq_axis?: integer, scaling?: "spectrum"|"psd" }): insight.Reconstruction
+function insight.signal.istft(Zxx, fs, window, nperseg, noverlap, nfft, input_onesided, boundary, time_axis, freq_axis, scaling) end
+
+---A real signal's `spectrogram`, weighted by a `mel_filterbank`.
+---
+---By default a segment has 2,048 samples, and overlaps the next by three quarters. `boundary` is
+---as for `stft`. The frequencies are those at the tops of the bands.
+---@param x insight.ArrayLike
+---@param fs number
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `false`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@param mode? "psd"|"magnitude" By default `"psd"`.
+---@param boundary? "zeros"|"constant"|"even"|"odd"|insight.None
+---@param n_mels? integer By default `128`.
+---@param fmin? number By default `0.0`.
+---@param fmax? number|insight.None
+---@param scale? "slaney"|"htk" By default `"slaney"`.
+---@param norm? "slaney"|insight.None By default `"slaney"`.
+---@return insight.PowerOverTime
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"magnitude", boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None }): insight.PowerOverTime
+---@overload fun(x: insight.ArrayLike, fs: number, named: { [integer]: any, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"magnitude", boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None }): insight.PowerOverTime
+function insight.signal.mel_spectrogram(x, fs, window, nperseg, noverlap, nfft, detrend, scaling, axis, mode, boundary, n_mels, fmin, fmax, scale, norm) end
+
+---The least-squares spectrum of samples `y` at times `x`, at some angular frequencies, as
+---`scipy.signal.lombscargle`.
+---@param x insight.ArrayLike
+---@param y insight.ArrayLike
+---@param freqs insight.ArrayLike
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, freqs?: insight.ArrayLike, precenter?: boolean, normalize?: boolean|"power"|"normalize"|"amplitude", weights?: insight.ArrayLike|insight.None, floating_mean?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, y: insight.ArrayLike, freqs: insight.ArrayLike, named: { [integer]: any, precenter?: boolean, normalize?: boolean|"power"|"normalize"|"amplitude", weights?: insight.ArrayLike|insight.None, floating_mean?: boolean }): insight.Result
+function insight.signal.lombscargle(x, y, freqs) end
+
+---How closely events keep to a period, from 0 to 1, and their mean phase.
+---@class insight.VectorStrength
+---@field strength insight.Result
+---@field phase insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.VectorStrength): insight.Result, insight.Result
+
+---How closely the times of some events keep to a period, or to each of several, as
+---`scipy.signal.vectorstrength`.
+---@param events insight.ArrayLike
+---@param period insight.ArrayLike
+---@return insight.VectorStrength
+---@overload fun(named: { [integer]: any, events?: insight.ArrayLike, period?: insight.ArrayLike }): insight.VectorStrength
+function insight.signal.vectorstrength(events, period) end
+
+---`stft` of a signal that comes in blocks of any size. The first samples settle the dtype, the
+---device, and the lengths of the other axes.
+---@class insight.StftStream
+---@overload fun(fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd"): insight.StftStream
+---@overload fun(named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }): insight.StftStream
+insight.signal.StftStream = {}
+
+---A stream with the options of `stft`.
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None By default `256`.
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `false`.
+---@param return_onesided? boolean By default `true`.
+---@param boundary? "zeros"|"constant"|"even"|"odd"|insight.None By default `"zeros"`.
+---@param padded? boolean By default `true`.
+---@param axis? integer By default `-1`.
+---@param scaling? "spectrum"|"psd" By default `"spectrum"`.
+---@return insight.StftStream
+---@overload fun(named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }): insight.StftStream
+function insight.signal.StftStream.new(fs, window, nperseg, noverlap, nfft, detrend, return_onesided, boundary, padded, axis, scaling) end
+
+---The spectra of the segments that a block completes, which may be none. Joined along the last
+---axis with those of `finish`, they are those of the whole signal.
+---@param self insight.StftStream
+---@param block insight.ArrayLike
+---@return insight.SpectraOverTime
+---@overload fun(self: insight.StftStream, named: { [integer]: any, block?: insight.ArrayLike }): insight.SpectraOverTime
+function insight.signal.StftStream.push(self, block) end
+
+---The spectra of the last segments, after which the stream starts afresh. It is an error if the
+---signal is shorter than a segment.
+---@param self insight.StftStream
+---@return insight.SpectraOverTime
+function insight.signal.StftStream.finish(self) end
+
+---Forgets all samples.
+---@param self insight.StftStream
+function insight.signal.StftStream.reset(self) end
+
+---`welch` of a signal that comes in blocks of any size. The first samples settle the dtype, the
+---device, and the lengths of the other axes.
+---@class insight.WelchStream
+---@overload fun(fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer): insight.WelchStream
+---@overload fun(named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }): insight.WelchStream
+insight.signal.WelchStream = {}
+
+---A stream with the options of `welch`. Its average is the mean.
+---@param fs? number By default `1.0`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `"hann_periodic"`.
+---@param nperseg? integer|insight.None
+---@param noverlap? integer|insight.None
+---@param nfft? integer|insight.None
+---@param detrend? "constant"|"linear"|boolean|insight.None By default `"constant"`.
+---@param return_onesided? boolean By default `true`.
+---@param scaling? "density"|"spectrum" By default `"density"`.
+---@param axis? integer By default `-1`.
+---@return insight.WelchStream
+---@overload fun(named: { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }): insight.WelchStream
+function insight.signal.WelchStream.new(fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis) end
+
+---Takes in a block.
+---@param self insight.WelchStream
+---@param block insight.ArrayLike
+---@overload fun(self: insight.WelchStream, named: { [integer]: any, block?: insight.ArrayLike })
+function insight.signal.WelchStream.push(self, block) end
+
+---What `welch` gives for the samples so far.
+---@param self insight.WelchStream
+---@return insight.PowerSpectrum
+function insight.signal.WelchStream.estimate(self) end
+
+---The `estimate`, after which the stream starts afresh.
+---@param self insight.WelchStream
+---@return insight.PowerSpectrum
+function insight.signal.WelchStream.finish(self) end
+
+---Forgets all samples.
+---@param self insight.WelchStream
+function insight.signal.WelchStream.reset(self) end
+
+---Frequencies in mels. Slaney's are `3 f / 200` up to 1 kHz, and then 27 more for each factor
+---of 6.4. Those of HTK are `2595 log10(1 + f / 700)`.
+---@param frequencies insight.ArrayLike
+---@param scale? "slaney"|"htk" By default `"slaney"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, frequencies?: insight.ArrayLike, scale?: "slaney"|"htk" }): insight.Result
+---@overload fun(frequencies: insight.ArrayLike, named: { [integer]: any, scale?: "slaney"|"htk" }): insight.Result
+function insight.signal.hz_to_mel(frequencies, scale) end
+
+---The inverse of `hz_to_mel`.
+---@param mels insight.ArrayLike
+---@param scale? "slaney"|"htk" By default `"slaney"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, mels?: insight.ArrayLike, scale?: "slaney"|"htk" }): insight.Result
+---@overload fun(mels: insight.ArrayLike, named: { [integer]: any, scale?: "slaney"|"htk" }): insight.Result
+function insight.signal.mel_to_hz(mels, scale) end
+
+---Frequencies in Barks. Traunmüller's have his corrections at both ends.
+---@param frequencies insight.ArrayLike
+---@param scale? "traunmuller"|"schroeder"|"wang" By default `"traunmuller"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, frequencies?: insight.ArrayLike, scale?: "traunmuller"|"schroeder"|"wang" }): insight.Result
+---@overload fun(frequencies: insight.ArrayLike, named: { [integer]: any, scale?: "traunmuller"|"schroeder"|"wang" }): insight.Result
+function insight.signal.hz_to_bark(frequencies, scale) end
+
+---The inverse of `hz_to_bark`.
+---@param barks insight.ArrayLike
+---@param scale? "traunmuller"|"schroeder"|"wang" By default `"traunmuller"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, barks?: insight.ArrayLike, scale?: "traunmuller"|"schroeder"|"wang" }): insight.Result
+---@overload fun(barks: insight.ArrayLike, named: { [integer]: any, scale?: "traunmuller"|"schroeder"|"wang" }): insight.Result
+function insight.signal.bark_to_hz(barks, scale) end
+
+---Triangles that are evenly spaced in mels: a row for each, over one side of a spectrum.
+---
+---By default they reach up to half the sample rate, and each has an area of 1 over frequency in
+---hertz. With no `norm`, each has a height of 1.
+---@param fs number
+---@param nfft integer
+---@param n_mels? integer By default `128`.
+---@param fmin? number By default `0.0`.
+---@param fmax? number|insight.None
+---@param scale? "slaney"|"htk" By default `"slaney"`.
+---@param norm? "slaney"|insight.None By default `"slaney"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, fs?: number, nfft?: integer, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(fs: number, nfft: integer, named: { [integer]: any, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.mel_filterbank(fs, nfft, n_mels, fmin, fmax, scale, norm) end
+
+---As `mel_filterbank`, on a Bark scale.
+---@param fs number
+---@param nfft integer
+---@param n_barks? integer By default `24`.
+---@param fmin? number By default `0.0`.
+---@param fmax? number|insight.None
+---@param scale? "traunmuller"|"schroeder"|"wang" By default `"traunmuller"`.
+---@param norm? "slaney"|insight.None By default `"slaney"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, fs?: number, nfft?: integer, n_barks?: integer, fmin?: number, fmax?: number|insight.None, scale?: "traunmuller"|"schroeder"|"wang", norm?: "slaney"|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(fs: number, nfft: integer, named: { [integer]: any, n_barks?: integer, fmin?: number, fmax?: number|insight.None, scale?: "traunmuller"|"schroeder"|"wang", norm?: "slaney"|insight.None, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.bark_filterbank(fs, nfft, n_barks, fmin, fmax, scale, norm) end
+
+---For each axis, the coordinates of the samples that are greater than `order` neighbours on
+---each side, as `scipy.signal.argrelmax`.
+---@param data insight.ArrayLike
+---@param axis? integer By default `1`.
+---@param order? integer By default `1`.
+---@param mode? "clip"|"wrap" By default `"clip"`.
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, data?: insight.ArrayLike, axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+---@overload fun(data: insight.ArrayLike, named: { [integer]: any, axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+function insight.signal.argrelmax(data, axis, order, mode) end
+
+---As `argrelmax`, for the samples that are less than their neighbours.
+---@param data insight.ArrayLike
+---@param axis? integer By default `1`.
+---@param order? integer By default `1`.
+---@param mode? "clip"|"wrap" By default `"clip"`.
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, data?: insight.ArrayLike, axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+---@overload fun(data: insight.ArrayLike, named: { [integer]: any, axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+function insight.signal.argrelmin(data, axis, order, mode) end
+
+---As `argrelmax`, for any of four comparisons. In Python, a function stands for its name.
+---@param data insight.ArrayLike
+---@param comparator "greater"|"greater_equal"|"less"|"less_equal"
+---@param axis? integer By default `1`.
+---@param order? integer By default `1`.
+---@param mode? "clip"|"wrap" By default `"clip"`.
+---@return insight.List<insight.Result>
+---@overload fun(named: { [integer]: any, data?: insight.ArrayLike, comparator?: "greater"|"greater_equal"|"less"|"less_equal", axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+---@overload fun(data: insight.ArrayLike, comparator: "greater"|"greater_equal"|"less"|"less_equal", named: { [integer]: any, axis?: integer, order?: integer, mode?: "clip"|"wrap" }): insight.List<insight.Result>
+function insight.signal.argrelextrema(data, comparator, axis, order, mode) end
+
+---What was measured of each peak. There are only those that the conditions asked for.
+---@class insight.PeakProperties
+---@field plateau_sizes insight.Result|nil
+---@field left_edges insight.Result|nil
+---@field right_edges insight.Result|nil
+---@field peak_heights insight.Result|nil
+---@field left_thresholds insight.Result|nil
+---@field right_thresholds insight.Result|nil
+---@field prominences insight.Result|nil
+---@field left_bases insight.Result|nil
+---@field right_bases insight.Result|nil
+---@field widths insight.Result|nil
+---@field width_heights insight.Result|nil
+---@field left_ips insight.Result|nil
+---@field right_ips insight.Result|nil
+
+---The positions of the peaks, and what was measured of them, under names.
+---@class insight.FoundPeaks
+---@field peaks insight.Result
+---@field properties insight.PeakProperties
+---@field [1] insight.Result
+---@field [2] insight.PeakProperties
+---@field unpack fun(self: insight.FoundPeaks): insight.Result, insight.PeakProperties
+
+---The local maxima of a vector that meet some conditions, as `scipy.signal.find_peaks`.
+---
+---A condition is a least value, or a pair of the least and the greatest, of which either may be
+---absent. Each is a number, or an array with one for each sample.
+---@param x insight.ArrayLike
+---@param height? [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None
+---@param threshold? [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None
+---@param distance? number|insight.None
+---@param prominence? [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None
+---@param width? [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None
+---@param wlen? number|insight.None
+---@param rel_height? number By default `0.5`.
+---@param plateau_size? [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None
+---@return insight.FoundPeaks
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, height?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, threshold?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, distance?: number|insight.None, prominence?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, width?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, wlen?: number|insight.None, rel_height?: number, plateau_size?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None }): insight.FoundPeaks
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, height?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, threshold?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, distance?: number|insight.None, prominence?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, width?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None, wlen?: number|insight.None, rel_height?: number, plateau_size?: [insight.ArrayLike|insight.None, insight.ArrayLike|insight.None]|insight.ArrayLike|insight.None }): insight.FoundPeaks
+function insight.signal.find_peaks(x, height, threshold, distance, prominence, width, wlen, rel_height, plateau_size) end
+
+---How far each peak stands above the higher of its bases, and where those are.
+---@class insight.Prominences
+---@field prominences insight.Result
+---@field left_bases insight.Result
+---@field right_bases insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field unpack fun(self: insight.Prominences): insight.Result, insight.Result, insight.Result
+
+---How far each peak of a vector stands out, as `scipy.signal.peak_prominences`.
+---
+---Bases are sought in a window of `wlen` samples around the peak, or else in the whole signal.
+---@param x insight.ArrayLike
+---@param peaks insight.ArrayLike
+---@param wlen? number|insight.None
+---@return insight.Prominences
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, peaks?: insight.ArrayLike, wlen?: number|insight.None }): insight.Prominences
+---@overload fun(x: insight.ArrayLike, peaks: insight.ArrayLike, named: { [integer]: any, wlen?: number|insight.None }): insight.Prominences
+function insight.signal.peak_prominences(x, peaks, wlen) end
+
+---Each peak's width, the height at which that is measured, and where it starts and ends.
+---@class insight.Widths
+---@field widths insight.Result
+---@field width_heights insight.Result
+---@field left_ips insight.Result
+---@field right_ips insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field [3] insight.Result
+---@field [4] insight.Result
+---@field unpack fun(self: insight.Widths): insight.Result, insight.Result, insight.Result, insight.Result
+
+---The width of each peak of a vector, as `scipy.signal.peak_widths`.
+---
+---It is measured `rel_height` times its prominence below its top. `prominence_data` is what
+---`peak_prominences` gave.
+---@param x insight.ArrayLike
+---@param peaks insight.ArrayLike
+---@param rel_height? number By default `0.5`.
+---@param prominence_data? [insight.ArrayLike, insight.ArrayLike, insight.ArrayLike]|insight.None
+---@param wlen? number|insight.None
+---@return insight.Widths
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, peaks?: insight.ArrayLike, rel_height?: number, prominence_data?: [insight.ArrayLike, insight.ArrayLike, insight.ArrayLike]|insight.None, wlen?: number|insight.None }): insight.Widths
+---@overload fun(x: insight.ArrayLike, peaks: insight.ArrayLike, named: { [integer]: any, rel_height?: number, prominence_data?: [insight.ArrayLike, insight.ArrayLike, insight.ArrayLike]|insight.None, wlen?: number|insight.None }): insight.Widths
+function insight.signal.peak_widths(x, peaks, rel_height, prominence_data, wlen) end
+
+---The matched filter: correlates the last axis of `x` with the `template` that was sent.
+---
+---An echo that starts at a sample peaks there. The correlation is circular, over `nfft`
+---samples. `window` tapers the template, and `normalize` then gives it unit energy.
+---@param x insight.ArrayLike
+---@param template insight.ArrayLike
+---@param normalize? boolean By default `false`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None
+---@param nfft? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, template?: insight.ArrayLike, normalize?: boolean, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, template: insight.ArrayLike, named: { [integer]: any, normalize?: boolean, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None }): insight.Result
+function insight.signal.pulse_compression(x, template, normalize, window, nfft) end
+
+---The FFT across the pulses of `x`, which has one in each row. Zero Doppler comes first.
+---@param x insight.ArrayLike
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None
+---@param nfft? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None }): insight.Result
+function insight.signal.pulse_doppler(x, window, nfft) end
+
+---The multiple of the mean power of `N` cells of noise that another passes with the
+---probability `pfa`.
+---@param pfa number
+---@param N integer
+---@return number
+---@overload fun(named: { [integer]: any, pfa?: number, N?: integer }): number
+function insight.signal.cfar_alpha(pfa, N) end
+
+---The level that each cell must pass, and whether it does.
+---@class insight.Detections
+---@field threshold insight.Result
+---@field detections insight.Result
+---@field [1] insight.Result
+---@field [2] insight.Result
+---@field unpack fun(self: insight.Detections): insight.Result, insight.Result
+
+---Finds the cells whose power stands out from the mean of those around them.
+---
+---The counts are of cells on each side: a number for the last axis, or a pair for the last
+---two. Near an edge, the reference cells are those that exist. `pfa` is the probability that
+---a cell of noise is detected.
+---@param array insight.ArrayLike
+---@param guard_cells integer|(integer)[]
+---@param reference_cells integer|(integer)[]
+---@param pfa? number By default `0.001`.
+---@return insight.Detections
+---@overload fun(named: { [integer]: any, array?: insight.ArrayLike, guard_cells?: integer|(integer)[], reference_cells?: integer|(integer)[], pfa?: number }): insight.Detections
+---@overload fun(array: insight.ArrayLike, guard_cells: integer|(integer)[], reference_cells: integer|(integer)[], named: { [integer]: any, pfa?: number }): insight.Detections
+function insight.signal.ca_cfar(array, guard_cells, reference_cells, pfa) end
+
+---The weights of the minimum-variance distortionless beam for a steering vector `sv`, or for
+---each column of several.
+---
+---`x` has a row of samples for each sensor, or if `calc_cov` is false is their covariance.
+---@param x insight.ArrayLike
+---@param sv insight.ArrayLike
+---@param calc_cov? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, sv?: insight.ArrayLike, calc_cov?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, sv: insight.ArrayLike, named: { [integer]: any, calc_cov?: boolean }): insight.Result
+function insight.signal.mvdr(x, sv, calc_cov) end
+
+---The magnitude of the ambiguity function of a waveform, or of two, with a row for each delay
+---and a column for each Doppler shift.
+---
+---The cut `"delay"` is the row at `cutValue` seconds, and `"doppler"` the column at `cutValue`
+---hertz. The waveform holds all its pulses, so the result does not depend on `prf`.
+---@param x insight.ArrayLike
+---@param fs number
+---@param prf number
+---@param y? insight.ArrayLike|insight.None
+---@param cut? "2d"|"delay"|"doppler" By default `"2d"`.
+---@param cutValue? number By default `0`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, fs?: number, prf?: number, y?: insight.ArrayLike|insight.None, cut?: "2d"|"delay"|"doppler", cutValue?: number }): insight.Result
+---@overload fun(x: insight.ArrayLike, fs: number, prf: number, named: { [integer]: any, y?: insight.ArrayLike|insight.None, cut?: "2d"|"delay"|"doppler", cutValue?: number }): insight.Result
+function insight.signal.ambgfun(x, fs, prf, y, cut, cutValue) end
+
+---Brings what is at `freq` down to zero frequency, in a signal with the sample rate `fs`.
+---
+---`start` is how many samples came before these, so that the phase runs on between blocks.
+---@param x insight.ArrayLike
+---@param freq number
+---@param fs number
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, freq?: number, fs?: number, axis?: integer, start?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, freq: number, fs: number, named: { [integer]: any, axis?: integer, start?: integer }): insight.Result
+function insight.signal.freq_shift(x, freq, fs) end
+
+---The turn in phase from each complex sample to the next, in radians.
+---@param x insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, axis?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.Result
+function insight.signal.fm_demod(x, axis) end
+
+---Splits a signal into `n_chans` equal bands with the low-pass filter `h`.
+---
+---The result has a row for each band, in the order of an FFT's bins, at `1 / n_chans` of the
+---sample rate.
+---@param x insight.ArrayLike
+---@param h insight.ArrayLike
+---@param n_chans integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, h?: insight.ArrayLike, n_chans?: integer }): insight.Result
+function insight.signal.channelize_poly(x, h, n_chans) end
+
+---A linear Kalman filter for each of many tracks, which move as `x = F x + B u + noise` and are
+---measured as `z = H x + noise`. The covariances are `P` of the state, `Q` of the first noise,
+---and `R` of the second.
+---
+---Each matrix is given as `(rows, columns)` for all tracks, or as `(points, rows, columns)`. A
+---column may leave out its last axis, and a covariance may be one number, times the identity.
+---@class insight.KalmanFilter
+---@overload fun(dim_x: integer, dim_z: integer, dim_u?: integer, points?: integer, dtype?: insight.DType): insight.KalmanFilter
+---@overload fun(named: { [integer]: any, dim_x?: integer, dim_z?: integer, dim_u?: integer, points?: integer, dtype?: insight.DType, device?: insight.DeviceLike|insight.None }): insight.KalmanFilter
+---@overload fun(dim_x: integer, dim_z: integer, named: { [integer]: any, dim_u?: integer, points?: integer, dtype?: insight.DType, device?: insight.DeviceLike|insight.None }): insight.KalmanFilter
+insight.signal.KalmanFilter = {}
+
+---A filter of `points` tracks, with so many variables in a state, a measurement and a control
+---input. At first `x`, `B` and `H` are zero, and the other matrices are identities.
+---@param dim_x integer
+---@param dim_z integer
+---@param dim_u? integer By default `0`.
+---@param points? integer By default `1`.
+---@param dtype? insight.DType By default `"float32"`.
+---@return insight.KalmanFilter
+---@overload fun(named: { [integer]: any, dim_x?: integer, dim_z?: integer, dim_u?: integer, points?: integer, dtype?: insight.DType, device?: insight.DeviceLike|insight.None }): insight.KalmanFilter
+---@overload fun(dim_x: integer, dim_z: integer, named: { [integer]: any, dim_u?: integer, points?: integer, dtype?: insight.DType, device?: insight.DeviceLike|insight.None }): insight.KalmanFilter
+function insight.signal.KalmanFilter.new(dim_x, dim_z, dim_u, points, dtype) end
+
+---One of its matrices, as `(points, rows, columns)`.
+---@param self insight.KalmanFilter
+---@param name "x"|"P"|"F"|"Q"|"B"|"H"|"R"
+---@return insight.Result
+---@overload fun(self: insight.KalmanFilter, named: { [integer]: any, name?: "x"|"P"|"F"|"Q"|"B"|"H"|"R" }): insight.Result
+function insight.signal.KalmanFilter.get(self, name) end
+
+---Replaces one of its matrices.
+---@param self insight.KalmanFilter
+---@param name "x"|"P"|"F"|"Q"|"B"|"H"|"R"
+---@param value insight.ArrayLike
+---@overload fun(self: insight.KalmanFilter, named: { [integer]: any, name?: "x"|"P"|"F"|"Q"|"B"|"H"|"R", value?: insight.ArrayLike })
+function insight.signal.KalmanFilter.set(self, name, value) end
+
+---Moves every track on by a step, with the control inputs `u`. A matrix that is given serves
+---for this step alone.
+---@param self insight.KalmanFilter
+---@param u? insight.ArrayLike|insight.None
+---@param B? insight.ArrayLike|insight.None
+---@param F? insight.ArrayLike|insight.None
+---@param Q? insight.ArrayLike|insight.None
+---@overload fun(self: insight.KalmanFilter, named: { [integer]: any, u?: insight.ArrayLike|insight.None, B?: insight.ArrayLike|insight.None, F?: insight.ArrayLike|insight.None, Q?: insight.ArrayLike|insight.None })
+function insight.signal.KalmanFilter.predict(self, u, B, F, Q) end
+
+---Takes in a measurement `z` of each track, or of those where `mask` is true. If `z` is none,
+---it does nothing. A matrix that is given serves for this measurement alone.
+---@param self insight.KalmanFilter
+---@param z insight.ArrayLike|nil
+---@param R? insight.ArrayLike|insight.None
+---@param H? insight.ArrayLike|insight.None
+---@overload fun(self: insight.KalmanFilter, named: { [integer]: any, z?: insight.ArrayLike|nil, R?: insight.ArrayLike|insight.None, H?: insight.ArrayLike|insight.None, mask?: insight.ArrayLike|insight.None })
+---@overload fun(self: insight.KalmanFilter, z: insight.ArrayLike|nil, named: { [integer]: any, R?: insight.ArrayLike|insight.None, H?: insight.ArrayLike|insight.None, mask?: insight.ArrayLike|insight.None })
+function insight.signal.KalmanFilter.update(self, z, R, H) end
+
+---@class insight.signal.windows
+insight.signal.windows = {}
+
+---`Nx` points of a window, as `scipy.signal.get_window`: periodic, unless `fftbins` is false.
+---
+---`window` is a name, a tuple of a name and its parameters such as `("kaiser", 8)`, or the beta
+---of a Kaiser window. A name that ends in `_periodic` or `_symmetric` has that form.
+---@param window string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike
+---@param Nx integer
+---@param fftbins? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, Nx?: integer, fftbins?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(window: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, Nx: integer, named: { [integer]: any, fftbins?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.get_window(window, Nx, fftbins) end
+
+---A blend of the Bartlett and Hann windows.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.barthann(M, sym) end
+
+---A triangular window whose ends are zero.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.bartlett(M, sym) end
+
+---A Blackman window: a sum of three cosines.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.blackman(M, sym) end
+
+---A Blackman-Harris window: a sum of four cosines, with side lobes at -92 dB.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.blackmanharris(M, sym) end
+
+---A Bohman window: half a cosine convolved with itself.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.bohman(M, sym) end
+
+---A window of ones.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.boxcar(M, sym) end
+
+---A Dolph-Chebyshev window, whose side lobes are all `at` decibels down.
+---@param M integer
+---@param at number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, at?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, at: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.chebwin(M, at, sym) end
+
+---Half a cycle of a cosine.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.cosine(M, sym) end
+
+---A window that falls by a factor of e in each `tau` samples from its middle.
+---
+---A periodic one may have a `center` elsewhere, as a distance from its first point.
+---@param M integer
+---@param center? number|insight.None
+---@param tau? number By default `1.0`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, center?: number|insight.None, tau?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, center?: number|insight.None, tau?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.exponential(M, center, tau, sym) end
+
+---A flat-top window, which keeps the amplitude of a tone between two bins.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.flattop(M, sym) end
+
+---A bell with a standard deviation of `std` samples.
+---@param M integer
+---@param std number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, std?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, std: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.gaussian(M, std, sym) end
+
+---A sum of cosines about the middle, with the weights `a` from the constant up.
+---@param M integer
+---@param a (number)[]
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, a?: (number)[], sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, a: (number)[], named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.general_cosine(M, a, sym) end
+
+---The window `exp(-abs(n / sig)^(2 p) / 2)` about the middle.
+---@param M integer
+---@param p number
+---@param sig number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, p?: number, sig?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, p: number, sig: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.general_gaussian(M, p, sig, sym) end
+
+---A raised cosine whose mean is `alpha`.
+---@param M integer
+---@param alpha number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, alpha: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.general_hamming(M, alpha, sym) end
+
+---A Hamming window: a raised cosine on a step.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.hamming(M, sym) end
+
+---A Hann window: a raised cosine.
+---
+---Like each of the windows, it has `M` points, and is symmetric, as filter design wants, or
+---else periodic, as spectral analysis does.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.hann(M, sym) end
+
+---A Kaiser window. A greater `beta` gives lower side lobes and a wider main one.
+---@param M integer
+---@param beta number
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, beta?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, beta: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.kaiser(M, beta, sym) end
+
+---The window of the MDCT, which is symmetric and has an even length.
+---@param M integer
+---@param beta number
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, beta?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, beta: number, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.kaiser_bessel_derived(M, beta) end
+
+---The main lobe of a sinc.
+---@param M integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.lanczos(M) end
+
+---A Nuttall window: a sum of four cosines, with side lobes at -98 dB.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.nuttall(M, sym) end
+
+---A Parzen window: a cubic B-spline.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.parzen(M, sym) end
+
+---A Taylor window, whose nearest `nbar - 1` side lobes are about `sll` decibels down.
+---
+---With `norm` its middle is 1, and otherwise its mean is.
+---@param M integer
+---@param nbar? integer By default `4`.
+---@param sll? number By default `30`.
+---@param norm? boolean By default `true`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, nbar?: integer, sll?: number, norm?: boolean, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, nbar?: integer, sll?: number, norm?: boolean, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.taylor(M, nbar, sll, norm, sym) end
+
+---A triangular window whose ends are above zero.
+---@param M integer
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.triang(M, sym) end
+
+---A window that is flat, but for cosine edges that take up the fraction `alpha`.
+---@param M integer
+---@param alpha? number By default `0.5`.
+---@param sym? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, M?: integer, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+---@overload fun(M: integer, named: { [integer]: any, alpha?: number, sym?: boolean, device?: insight.DeviceLike|insight.None }): insight.Result
+function insight.signal.windows.tukey(M, alpha, sym) end
+
+---@class insight.stencil
+insight.stencil = {}
+
+---An array with more elements at the ends of each axis, as `numpy.pad`.
+---
+---`pad_width` is one number, one `(before, after)` for all axes, or one for each. So is
+---`constant_values`, which is zero by default.
+---@param array insight.ArrayLike
+---@param pad_width integer|(integer)[]|((integer)[])[]
+---@param mode? "constant"|"edge"|"reflect"|"symmetric"|"wrap" By default `"constant"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, array?: insight.ArrayLike, pad_width?: integer|(integer)[]|((integer)[])[], mode?: "constant"|"edge"|"reflect"|"symmetric"|"wrap", constant_values?: insight.Scalar|(insight.Scalar)[]|((insight.Scalar)[])[]|insight.None }): insight.Result
+---@overload fun(array: insight.ArrayLike, pad_width: integer|(integer)[]|((integer)[])[], named: { [integer]: any, mode?: "constant"|"edge"|"reflect"|"symmetric"|"wrap", constant_values?: insight.Scalar|(insight.Scalar)[]|((insight.Scalar)[])[]|insight.None }): insight.Result
+function insight.stencil.pad(array, pad_width, mode) end
+
+---`x` moved by `distance` towards the end of an axis. What comes in is what `pad` would add.
+---@param x insight.ArrayLike
+---@param distance integer
+---@param axis integer
+---@param mode? "constant"|"edge"|"reflect"|"symmetric"|"wrap" By default `"constant"`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, distance?: integer, axis?: integer, mode?: "constant"|"edge"|"reflect"|"symmetric"|"wrap", constant_values?: insight.Scalar|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, distance: integer, axis: integer, named: { [integer]: any, mode?: "constant"|"edge"|"reflect"|"symmetric"|"wrap", constant_values?: insight.Scalar|insight.None }): insight.Result
+function insight.stencil.shift(x, distance, axis, mode) end
+
+---`shift` with the mode `"wrap"`: what leaves at one end comes back at the other.
+---@param x insight.ArrayLike
+---@param distance integer
+---@param axis integer
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, distance?: integer, axis?: integer }): insight.Result
+function insight.stencil.roll(x, distance, axis) end
+
+---`x` with each of `values` added to the slice at the matching one of `indices` along an axis,
+---as `numpy.add.at` leaves it.
+---@param x insight.ArrayLike
+---@param indices insight.ArrayLike
+---@param values insight.ArrayLike
+---@param axis? integer By default `1`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, indices?: insight.ArrayLike, values?: insight.ArrayLike, axis?: integer }): insight.Result
+---@overload fun(x: insight.ArrayLike, indices: insight.ArrayLike, values: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.Result
+function insight.stencil.scatter_add(x, indices, values, axis) end
+
+---For each row of a mesh (each vertex, say), the targets that are its neighbours (edges, or
+---other vertices). A missing neighbour is skipped, and never read.
+---@class insight.Connectivity
+---@overload fun(table: insight.ArrayLike, targets: integer): insight.Connectivity
+---@overload fun(named: { [integer]: any, table?: insight.ArrayLike, targets?: integer }): insight.Connectivity
+insight.stencil.Connectivity = {}
+
+---Checks a table of integers with shape `(rows, width)`. Each entry is one of `targets`
+---positions, or else −1 for a missing neighbour.
+---@param table insight.ArrayLike
+---@param targets integer
+---@return insight.Connectivity
+---@overload fun(named: { [integer]: any, table?: insight.ArrayLike, targets?: integer }): insight.Connectivity
+function insight.stencil.Connectivity.new(table, targets) end
+
+---The table, as `int32`.
+---@param self insight.Connectivity
+---@return insight.Result
+function insight.stencil.Connectivity.table(self) end
+
+---Each neighbour's value: from shape `(targets, ...)` to `(rows, width, ...)`, with zero for
+---a missing one.
+---@param self insight.Connectivity
+---@param field insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, field?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.gather(self, field) end
+
+---The sum over each row's neighbours, in the values' own dtype: from shape
+---`(rows, width, ...)` to `(rows, ...)`.
+---@param self insight.Connectivity
+---@param values insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, values?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.sum(self, values) end
+
+---As `sum`, for the greatest. A row with no neighbours gives the dtype's least value.
+---@param self insight.Connectivity
+---@param values insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, values?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.max(self, values) end
+
+---As `sum`, for the least. A row with no neighbours gives the dtype's greatest value.
+---@param self insight.Connectivity
+---@param values insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, values?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.min(self, values) end
+
+---The sum of each neighbour's value in `field` times its weight. The weights have shape
+---`(rows, width)`.
+---@param self insight.Connectivity
+---@param field insight.ArrayLike
+---@param weights insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, field?: insight.ArrayLike, weights?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.weighted_sum(self, field, weights) end
+
+---The reverse of `gather`: for each target, the sum of the values in the places that name it.
+---@param self insight.Connectivity
+---@param values insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.Connectivity, named: { [integer]: any, values?: insight.ArrayLike }): insight.Result
+function insight.stencil.Connectivity.scatter_add(self, values) end
+
+---@class insight.Array
+local Array = {}
+
+Array.abs = insight.abs
+Array.acos = insight.acos
+Array.acosh = insight.acosh
+Array.add = insight.add
+Array.all = insight.all
+Array.allclose = insight.allclose
+Array.ambgfun = insight.signal.ambgfun
+Array.angle = insight.angle
+Array.any = insight.any
+Array.argmax = insight.argmax
+Array.argmin = insight.argmin
+Array.argpartition = insight.argpartition
+Array.argrelextrema = insight.signal.argrelextrema
+Array.argrelmax = insight.signal.argrelmax
+Array.argrelmin = insight.signal.argrelmin
+Array.argsort = insight.argsort
+Array.argwhere = insight.argwhere
+Array.array_equal = insight.array_equal
+Array.array_split = insight.array_split
+Array.asin = insight.asin
+Array.asinh = insight.asinh
+Array.astype = insight.astype
+Array.atan = insight.atan
+Array.atan2 = insight.atan2
+Array.atanh = insight.atanh
+Array.atleast_1d = insight.atleast_1d
+Array.atleast_2d = insight.atleast_2d
+Array.average = insight.average
+Array.bark_to_hz = insight.signal.bark_to_hz
+Array.bincount = insight.bincount
+Array.bitwise_and = insight.bitwise_and
+Array.bitwise_invert = insight.bitwise_invert
+Array.bitwise_left_shift = insight.bitwise_left_shift
+Array.bitwise_or = insight.bitwise_or
+Array.bitwise_right_shift = insight.bitwise_right_shift
+Array.bitwise_xor = insight.bitwise_xor
+Array.broadcast_arrays = insight.broadcast_arrays
+Array.broadcast_to = insight.broadcast_to
+Array.ca_cfar = insight.signal.ca_cfar
+Array.can_cast = insight.can_cast
+Array.cbrt = insight.cbrt
+Array.ceil = insight.ceil
+Array.channelize_poly = insight.signal.channelize_poly
+Array.chirp = insight.signal.chirp
+Array.cholesky = insight.linalg.cholesky
+Array.choose_conv_method = insight.signal.choose_conv_method
+Array.clip = insight.clip
+Array.coherence = insight.signal.coherence
+Array.cond = insight.linalg.cond
+Array.conj = insight.conj
+Array.convolve = insight.signal.convolve
+Array.convolve2d = insight.signal.convolve2d
+Array.copysign = insight.copysign
+Array.corrcoef = insight.corrcoef
+Array.correlate = insight.signal.correlate
+Array.correlate2d = insight.signal.correlate2d
+Array.cos = insight.cos
+Array.cosh = insight.cosh
+Array.count_nonzero = insight.count_nonzero
+Array.cov = insight.cov
+Array.cross = insight.linalg.cross
+Array.csd = insight.signal.csd
+Array.cubic = insight.signal.cubic
+Array.cumulative_max = insight.cumulative_max
+Array.cumulative_min = insight.cumulative_min
+Array.cumulative_prod = insight.cumulative_prod
+Array.cumulative_sum = insight.cumulative_sum
+Array.cwt = insight.signal.cwt
+Array.deg2rad = insight.deg2rad
+Array.det = insight.linalg.det
+Array.detrend = insight.signal.detrend
+Array.diag = insight.diag
+Array.diagonal = insight.diagonal
+Array.diff = insight.diff
+Array.digitize = insight.digitize
+Array.divide = insight.divide
+Array.dot = insight.dot
+Array.eig = insight.linalg.eig
+Array.eigh = insight.linalg.eigh
+Array.eigvals = insight.linalg.eigvals
+Array.eigvalsh = insight.linalg.eigvalsh
+Array.empty_like = insight.empty_like
+Array.eq = insight.equal
+Array.equal = insight.equal
+Array.eval = insight.eval
+Array.exp = insight.exp
+Array.exp2 = insight.exp2
+Array.expand_dims = insight.expand_dims
+Array.expm1 = insight.expm1
+Array.fft = insight.fft.fft
+Array.fft2 = insight.fft.fft2
+Array.fftconvolve = insight.signal.fftconvolve
+Array.fftn = insight.fft.fftn
+Array.fftshift = insight.fft.fftshift
+Array.find_peaks = insight.signal.find_peaks
+Array.finfo = insight.finfo
+Array.flatnonzero = insight.flatnonzero
+Array.flip = insight.flip
+Array.floor = insight.floor
+Array.floor_divide = insight.floor_divide
+Array.fm_demod = insight.signal.fm_demod
+Array.fmax = insight.fmax
+Array.fmin = insight.fmin
+Array.fmod = insight.fmod
+Array.freq_shift = insight.signal.freq_shift
+Array.freqz = insight.signal.freqz
+Array.freqz_sos = insight.signal.freqz_sos
+Array.full_like = insight.full_like
+Array.gauss_spline = insight.signal.gauss_spline
+Array.gausspulse = insight.signal.gausspulse
+Array.ge = insight.greater_equal
+Array.get_window = insight.signal.get_window
+Array.gradient = insight.gradient
+Array.greater = insight.greater
+Array.greater_equal = insight.greater_equal
+Array.gt = insight.greater
+Array.hfft = insight.fft.hfft
+Array.hilbert = insight.signal.hilbert
+Array.hilbert2 = insight.signal.hilbert2
+Array.histogram = insight.histogram
+Array.hypot = insight.hypot
+Array.hz_to_bark = insight.signal.hz_to_bark
+Array.hz_to_mel = insight.signal.hz_to_mel
+Array.ifft = insight.fft.ifft
+Array.ifft2 = insight.fft.ifft2
+Array.ifftn = insight.fft.ifftn
+Array.ifftshift = insight.fft.ifftshift
+Array.ihfft = insight.fft.ihfft
+Array.iinfo = insight.iinfo
+Array.imag = insight.imag
+Array.interp = insight.interp
+Array.inv = insight.linalg.inv
+Array.irfft = insight.fft.irfft
+Array.irfft2 = insight.fft.irfft2
+Array.irfftn = insight.fft.irfftn
+Array.isclose = insight.isclose
+Array.isfinite = insight.isfinite
+Array.isin = insight.isin
+Array.isinf = insight.isinf
+Array.isnan = insight.isnan
+Array.istft = insight.signal.istft
+Array.kron = insight.kron
+Array.le = insight.less_equal
+Array.less = insight.less
+Array.less_equal = insight.less_equal
+Array.lfilter = insight.signal.lfilter
+Array.lfilter_zi = insight.signal.lfilter_zi
+Array.log = insight.log
+Array.log10 = insight.log10
+Array.log1p = insight.log1p
+Array.log2 = insight.log2
+Array.logaddexp = insight.logaddexp
+Array.logical_and = insight.logical_and
+Array.logical_not = insight.logical_not
+Array.logical_or = insight.logical_or
+Array.logical_xor = insight.logical_xor
+Array.lombscargle = insight.signal.lombscargle
+Array.lstsq = insight.linalg.lstsq
+Array.lt = insight.less
+Array.lu = insight.linalg.lu
+Array.matmul = insight.matmul
+Array.matrix_norm = insight.linalg.matrix_norm
+Array.matrix_power = insight.linalg.matrix_power
+Array.matrix_rank = insight.linalg.matrix_rank
+Array.matrix_transpose = insight.matrix_transpose
+Array.max = insight.max
+Array.maximum = insight.maximum
+Array.mean = insight.mean
+Array.medfilt = insight.signal.medfilt
+Array.medfilt2d = insight.signal.medfilt2d
+Array.median = insight.median
+Array.mel_spectrogram = insight.signal.mel_spectrogram
+Array.mel_to_hz = insight.signal.mel_to_hz
+Array.meshgrid = insight.meshgrid
+Array.min = insight.min
+Array.minimum = insight.minimum
+Array.moveaxis = insight.moveaxis
+Array.multiply = insight.multiply
+Array.mvdr = insight.signal.mvdr
+Array.nan_to_num = insight.nan_to_num
+Array.nanargmax = insight.nanargmax
+Array.nanargmin = insight.nanargmin
+Array.nancumprod = insight.nancumprod
+Array.nancumsum = insight.nancumsum
+Array.nanmax = insight.nanmax
+Array.nanmean = insight.nanmean
+Array.nanmedian = insight.nanmedian
+Array.nanmin = insight.nanmin
+Array.nanpercentile = insight.nanpercentile
+Array.nanprod = insight.nanprod
+Array.nanquantile = insight.nanquantile
+Array.nanstd = insight.nanstd
+Array.nansum = insight.nansum
+Array.nanvar = insight.nanvar
+Array.ne = insight.not_equal
+Array.negative = insight.negative
+Array.nextafter = insight.nextafter
+Array.nonzero = insight.nonzero
+Array.norm = insight.linalg.norm
+Array.not_equal = insight.not_equal
+Array.oaconvolve = insight.signal.oaconvolve
+Array.ones_like = insight.ones_like
+Array.outer = insight.outer
+Array.pad = insight.stencil.pad
+Array.partition = insight.partition
+Array.peak_prominences = insight.signal.peak_prominences
+Array.peak_widths = insight.signal.peak_widths
+Array.percentile = insight.percentile
+Array.periodogram = insight.signal.periodogram
+Array.permute_dims = insight.permute_dims
+Array.pinv = insight.linalg.pinv
+Array.polyval = insight.polyval
+Array.positive = insight.positive
+Array.pow = insight.pow
+Array.prod = insight.prod
+Array.ptp = insight.ptp
+Array.pulse_compression = insight.signal.pulse_compression
+Array.pulse_doppler = insight.signal.pulse_doppler
+Array.put = insight.put
+Array.put_along_axis = insight.put_along_axis
+Array.qr = insight.linalg.qr
+Array.quadratic = insight.signal.quadratic
+Array.quantile = insight.quantile
+Array.rad2deg = insight.rad2deg
+Array.ravel = insight.ravel
+Array.real = insight.real
+Array.reciprocal = insight.reciprocal
+Array.remainder = insight.remainder
+Array.repeat_ = insight.repeat_
+Array.resample = insight.signal.resample
+Array.reshape = insight.reshape
+Array.result_type = insight.result_type
+Array.rfft = insight.fft.rfft
+Array.rfft2 = insight.fft.rfft2
+Array.rfftn = insight.fft.rfftn
+Array.roll = insight.roll
+Array.round = insight.round
+Array.savgol_filter = insight.signal.savgol_filter
+Array.sawtooth = insight.signal.sawtooth
+Array.scatter = insight.scatter
+Array.scatter_add = insight.stencil.scatter_add
+Array.searchsorted = insight.searchsorted
+Array.shift = insight.stencil.shift
+Array.sign = insight.sign
+Array.signbit = insight.signbit
+Array.sin = insight.sin
+Array.sinc = insight.sinc
+Array.sinh = insight.sinh
+Array.sliding_window_view = insight.sliding_window_view
+Array.slogdet = insight.linalg.slogdet
+Array.solve = insight.linalg.solve
+Array.solve_triangular = insight.linalg.solve_triangular
+Array.sort = insight.sort
+Array.sos2tf = insight.signal.sos2tf
+Array.sos2zpk = insight.signal.sos2zpk
+Array.sosfilt = insight.signal.sosfilt
+Array.sosfilt_zi = insight.signal.sosfilt_zi
+Array.sosfreqz = insight.signal.sosfreqz
+Array.spectrogram = insight.signal.spectrogram
+Array.split = insight.split
+Array.sqrt = insight.sqrt
+Array.square = insight.square
+Array.squeeze = insight.squeeze
+Array.std = insight.std
+Array.stft = insight.signal.stft
+Array.subtract = insight.subtract
+Array.sum = insight.sum
+Array.svd = insight.linalg.svd
+Array.svdvals = insight.linalg.svdvals
+Array.swapaxes = insight.swapaxes
+Array.take = insight.take
+Array.take_along_axis = insight.take_along_axis
+Array.tan = insight.tan
+Array.tanh = insight.tanh
+Array.tensordot = insight.tensordot
+Array.tf2sos = insight.signal.tf2sos
+Array.tf2zpk = insight.signal.tf2zpk
+Array.tile = insight.tile
+Array.to_device = insight.to_device
+Array.topk = insight.topk
+Array.trace = insight.trace
+Array.trapezoid = insight.trapezoid
+Array.tril = insight.tril
+Array.triu = insight.triu
+Array.trunc = insight.trunc
+Array.unique_all = insight.unique_all
+Array.unique_counts = insight.unique_counts
+Array.unique_inverse = insight.unique_inverse
+Array.unique_values = insight.unique_values
+Array.unstack = insight.unstack
+Array.unwrap = insight.unwrap
+Array.upfirdn = insight.signal.upfirdn
+Array.var = insight.var
+Array.vecdot = insight.vecdot
+Array.vector_norm = insight.linalg.vector_norm
+Array.vectorstrength = insight.signal.vectorstrength
+Array.welch = insight.signal.welch
+Array.where = insight.where
+Array.wiener = insight.signal.wiener
+Array.zeros_like = insight.zeros_like
+Array.zpk2sos = insight.signal.zpk2sos
+Array.zpk2tf = insight.signal.zpk2tf
+
+return insight
