@@ -41,7 +41,7 @@ def tapers(rng, n):
     """A `window` argument, and its weights."""
     weights = rng.uniform(0.5, 1, n).astype("f4")
     named = [
-        (it, scipy.signal.get_window(it, n, False)) for it in ("hamming", "boxcar")
+        (it, scipy.signal.get_window(it, n, False)) for it in ("hamming", ("kaiser", 5))
     ]
     return [(None, np.ones(n)), (weights, weights), *named][rng.integers(4)]
 

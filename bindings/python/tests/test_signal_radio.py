@@ -64,7 +64,7 @@ def test_channelize_poly(rng, dtype, has_complex_taps):
     assert_same(signal.channelize_poly(x, h, count), expected, ulps=32)
 
 
-@pytest.mark.parametrize(("length", "taps"), [(300_001, 15), (900, 401)])
+@pytest.mark.parametrize(("length", "taps"), [(600_001, 15), (900, 401)])
 def test_several_blocks_and_long_branches(length, taps):
     rng = np.random.default_rng(0)
     x, h = noise(rng, length, "c8"), noise(rng, taps, "f4")

@@ -78,7 +78,7 @@ pub fn ca_cfar(
         bail!(DType, "ca_cfar takes power, which is real, not {}; use abs(x)**2", power.dtype());
     }
     let arms = arms(power.shape(), guard_cells.as_ref(), reference_cells.as_ref())?;
-    let power = power.astype(promoted([power]))?;
+    let power = power.astype(promoted([power]))?.eval()?;
     let threshold =
         if power.size() == 0 { power.clone() } else { threshold(&power, &arms, options.pfa)? };
     Ok(Detections { detections: greater(&power, &threshold)?, threshold })

@@ -5,7 +5,7 @@ use crate::fft::{self, Norm};
 use crate::linalg::vector_norm;
 use crate::signal::Window;
 use crate::signal::table::{brought, promoted};
-use crate::{Array, DType, Result, conj, divide, multiply};
+use crate::{Array, DType, Error, Result, conj, divide, multiply};
 
 /// The options of [`pulse_compression`].
 #[derive(Clone, Debug, Default)]
@@ -117,14 +117,6 @@ pub fn pulse_doppler(x: &Array, options: PulseDoppler) -> Result<Array> {
 
 /// A symmetric window of `len` real weights, on the device of a signal.
 fn taper(function: &str, window: &Window, len: usize, dtype: DType, x: &Array) -> Result<Array> {
-    if let Window::Weights(weights) = window {
-        if weights.dtype().is_complex() {
-            bail!(DType, "{function}: `window` must be real, not {}", weights.dtype());
-        }
-        if weights.shape() != [len] {
-            let shape = weights.shape();
-            bail!(Shape, "{function}: `window` must have {len} weights, not the shape {shape:?}");
-        }
-    }
-    window.sample(len, len.saturating_sub(1), dtype.real(), x.device())
+    let weights = window.sample(len, len.saturating_sub(1), dtype.real(), x.device());
+    weights.map_err(|error| Error::new(error.kind(), format!("{function}: {error}")))
 }

@@ -5,11 +5,14 @@ use crate::error::bail;
 use crate::signal::blocks::Blocks;
 use crate::signal::table::{brought, promoted};
 use crate::stencil::{Boundary, pad};
-use crate::{Array, DType, Result, add, complex, eval, fft, imag, multiply, real, result_type};
+use crate::{Array, DType, Index, Result, eval, fft, result_type, stack};
+use crate::{add, complex, imag, multiply, real};
 
-/// Branches of up to this many taps are written out term by term, which is several times faster
-/// than a reduction, but takes a kernel for each length.
-const SHORT_BRANCH: usize = 32;
+/// One kernel works out this many outputs in a row, which share nearly all that it loads.
+const GROUP: usize = 4;
+
+/// The most terms of a branch that one kernel adds.
+const TAPS_IN_A_PASS: usize = 16;
 
 /// Splits the last axis of `x` into `n_chans` equal bands, each at `1 / n_chans` of the rate.
 ///
@@ -39,39 +42,55 @@ pub fn channelize_poly(x: &Array, h: &Array, n_chans: usize) -> Result<Array> {
     let h = brought(h, precise(h), device)?.flip(0)?;
     let h = pad(&h, [(depth * n_chans - h.size(), 0)], Boundary::constant(0))?;
     let h = h.eval()?.reshape([depth, n_chans])?;
+    let h = (0..depth).map(|tap| h.slice_axis(0, tap)).collect::<Result<Vec<_>>>()?;
     let rows = x.slice_axis(-1, ..count * n_chans)?.astype(precise(x))?;
     let rows = rows.reshape([batch, &[count, n_chans]].concat())?;
+    let groups = count.div_ceil(GROUP);
     let mut silence = vec![(0, 0); rows.ndim()];
-    silence[batch.len()].0 = depth - 1;
+    silence[batch.len()] = (depth - 1, groups * GROUP - count);
     let rows = pad(&rows, silence, Boundary::constant(0))?;
 
     // The FFT counts its phases from the oldest sample of a row, and the definition from the newest.
     let turn = phasors(n_chans, |k| -(k as f64) / n_chans as f64, dtype, device)?.eval()?;
-    let blocks = Blocks::new(count, x.size() / count * dtype.size(), device).at_least(4 * depth);
-    let channels = blocks.join(-2, |block| {
-        let rows = rows.slice_axis(-2, block.start..block.end + depth - 1)?;
-        multiply(fft::fft(&branches(&rows, &h)?, fft::Options::default())?, &turn)
+    let blocks = Blocks::new(groups, x.size() / count * dtype.size(), device).at_least(depth);
+    let grouped = blocks.join(-3, |block| {
+        let rows = rows.slice_axis(-2, block.start * GROUP..block.end * GROUP + depth - 1)?;
+        let sums = branches(&rows, &h, block.len())?;
+        eval(&sums)?;
+        let spectra = sums.iter().map(|sum| fft::fft(sum, fft::Options::default()));
+        multiply(stack(spectra.collect::<Result<Vec<_>>>()?, -2)?, &turn)
     })?;
-    channels.swapaxes(-1, -2)
+    let channels = grouped.reshape([batch, &[groups * GROUP, n_chans]].concat())?;
+    channels.slice_axis(-2, ..count)?.swapaxes(-1, -2)
 }
 
-/// Filters each column of `rows` with that column of `h`.
-fn branches(rows: &Array, h: &Array) -> Result<Array> {
-    if h.dtype().is_complex() || !rows.dtype().is_complex() {
-        return weighted_sums(&rows.eval()?, h);
+/// Filters each column of `rows` with that column of `h`. Gives the first output of every group,
+/// the second of every group, and so on.
+fn branches(rows: &Array, h: &[Array], groups: usize) -> Result<Vec<Array>> {
+    if h[0].dtype().is_complex() || !rows.dtype().is_complex() {
+        return weighted_sums(&rows.eval()?, h, groups);
     }
-    // Each sample is read once for each tap, so it pays to separate its parts first.
+    // Each sample is loaded several times, so it pays to separate its parts first.
     let (re, im) = (real(rows)?, imag(rows)?);
     eval([&re, &im])?;
-    complex(weighted_sums(&re, h)?, weighted_sums(&im, h)?)
+    let (re, im) = (weighted_sums(&re, h, groups)?, weighted_sums(&im, h, groups)?);
+    re.iter().zip(&im).map(|(re, im)| complex(re, im)).collect()
 }
 
-fn weighted_sums(rows: &Array, h: &Array) -> Result<Array> {
-    let depth = h.shape()[0];
-    if depth > SHORT_BRANCH {
-        return multiply(rows.sliding_window(depth, 1, -2)?, h.transpose()?)?.sum(-1);
+fn weighted_sums(rows: &Array, h: &[Array], groups: usize) -> Result<Vec<Array>> {
+    let in_each_group = |at: usize| {
+        rows.slice_axis(-2, Index::from(at..at + (groups - 1) * GROUP + 1).step(GROUP as isize))
+    };
+    let rows = (0..h.len() + GROUP - 1).map(in_each_group).collect::<Result<Vec<_>>>()?;
+    let mut sums: Vec<_> =
+        (0..GROUP).map(|at| multiply(&rows[at], &h[0])).collect::<Result<_>>()?;
+    for (tap, weights) in h.iter().enumerate().skip(1) {
+        if tap % TAPS_IN_A_PASS == 0 {
+            eval(&sums)?;
+        }
+        for (sum, rows) in sums.iter_mut().zip(&rows[tap..]) {
+            *sum = add(&*sum, multiply(rows, weights)?)?;
+        }
     }
-    let count = rows.extent(-2)? + 1 - depth;
-    let term = |tap: usize| multiply(rows.slice_axis(-2, tap..tap + count)?, h.slice_axis(0, tap)?);
-    (1..depth).try_fold(term(0)?, |sum, tap| add(sum, term(tap)?))
+    Ok(sums)
 }
