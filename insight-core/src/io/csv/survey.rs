@@ -50,22 +50,24 @@ impl Survey {
     }
 
     fn refuse_doubt(&self, options: &CsvReadOptions) -> io::Result<()> {
-        let (Some(first), true) = (self.data.first(), self.names.is_empty()) else { return Ok(()) };
+        // A header of several names settles both questions.
+        let Some(first) = self.data.first().filter(|_| self.names.len() < 2) else { return Ok(()) };
         let counts = first.cells().skip(1).enumerate().all(|(at, cell)| cell == at.to_string());
         if options.header.is_none() && first.cells().next() == Some("") && counts {
             let line = first.line;
             refuse!("line {line} may be numbers, or name the columns 0, 1, ..; give `header`");
         }
         let unsure = self.delimiter == ',' && options.delimiter.or(options.decimal).is_none();
-        if unsure && self.data.iter().all(Row::may_be_one_number) {
-            if let Some(row) = self.data.iter().find(|row| row.len() == 2) {
-                refuse!(
-                    "line {}: {:?} may be two numbers or one with a decimal comma; \
+        if unsure
+            && self.data.iter().all(Row::may_be_one_number)
+            && let Some(row) = self.data.iter().find(|row| row.len() == 2)
+        {
+            refuse!(
+                "line {}: {:?} may be two numbers or one with a decimal comma; \
                      give `delimiter` \",\" for two, or `decimal` \",\" for one",
-                    row.line,
-                    row.cells().collect::<Vec<_>>().join(",")
-                );
-            }
+                row.line,
+                row.cells().collect::<Vec<_>>().join(",")
+            );
         }
         Ok(())
     }
