@@ -52,11 +52,13 @@ fn newly_held<'a>(line: &Line, buffers: impl Iterator<Item = &'a Buffer>) -> usi
 unsafe fn call_library<'a>(
     host: Host,
     routine: Routine,
+    integers: &[u64],
     operands: impl Iterator<Item = Operand<'a, memory::Buffer>>,
 ) -> Result<bool> {
-    let operands: SmallVec<[_; 3]> = operands.collect();
+    let operands: SmallVec<[_; 5]> = operands.collect();
+    let call = LibraryCall::new(routine, &operands).with_integers(integers);
     // SAFETY: the caller keeps the same contract.
-    unsafe { library::run(&LibraryCall::new(routine, &operands)) }.inspect(|_| report_memory(host))
+    unsafe { library::run(&call) }.inspect(|_| report_memory(host))
 }
 
 impl Backend for Cpu {
@@ -162,7 +164,7 @@ impl Backend for Cpu {
             let operands =
                 operands.map(|x| Operand::new(&**x.buffer, x.dtype, x.offset, x.shape, x.strides));
             // SAFETY: the adapter checked the call, and the host's contract covers the rest.
-            return unsafe { call_library(host, routine, operands) };
+            return unsafe { call_library(host, routine, call.integers, operands) };
         };
         if !library::takes(routine) {
             return Ok(false);
@@ -171,12 +173,13 @@ impl Backend for Cpu {
         let held: Vec<_> = operands
             .map(|x| (x.buffer.clone(), x.dtype, x.offset, x.shape.to_vec(), x.strides.to_vec()))
             .collect();
+        let integers = call.integers.to_vec();
         let work = move || {
             let operands = held.iter().map(|(buffer, dtype, offset, shape, strides)| {
                 Operand::new(&**buffer, *dtype, *offset, shape, strides)
             });
             // SAFETY: as above.
-            let taken = unsafe { call_library(host, routine, operands)? };
+            let taken = unsafe { call_library(host, routine, &integers, operands)? };
             if taken { Ok(()) } else { Err(Error::unsupported(format!("{routine} was declined"))) }
         };
         line.give(bytes, work).map(|_| true)

@@ -1,7 +1,8 @@
-//! Library calls, on faer, rustfft and realfft, and a radix sort.
+//! Library calls, on faer, rustfft and realfft, with a radix sort and filters of our own.
 
 mod factor;
 mod fft;
+mod filter;
 mod matmul;
 mod plans;
 mod sort;
@@ -19,6 +20,7 @@ pub(crate) fn takes(routine: Routine) -> bool {
     matches!(routine, Matmul | Fft | InverseFft | RealFft | InverseRealFft)
         || matches!(routine, Sort | SortDescending | ArgSort | ArgSortDescending)
         || matches!(routine, Lu | Solve | SolveLower | Cholesky | Qr | Svd | Eigh | Eig)
+        || matches!(routine, Polyphase | Cascade)
 }
 
 /// Runs a call, or returns `false` to decline it.
@@ -49,6 +51,7 @@ pub(crate) unsafe fn run(call: &LibraryCall<'_, Buffer>) -> Result<bool> {
                 sort::run(call.routine, x, y)?;
             }
             (Lu | Solve | SolveLower | Cholesky | Qr | Svd | Eigh | Eig, _) => factor::run(call)?,
+            (Polyphase | Cascade, _) => filter::run(call)?,
             _ => return Ok(false),
         }
     }

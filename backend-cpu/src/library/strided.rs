@@ -25,8 +25,11 @@ impl<const N: usize> Batch<N> {
             len: shape[at] as usize,
             strides: operands.map(|x| x.strides[at] as isize),
         };
-        let mut axes: SmallVec<[_; 4]> =
-            (0..shape.len() - core).map(axis).filter(|axis| axis.len > 1).collect();
+        Self::new((0..shape.len() - core).map(axis))
+    }
+
+    pub(super) fn new(axes: impl Iterator<Item = Axis<N>>) -> Self {
+        let mut axes: SmallVec<[_; 4]> = axes.filter(|axis| axis.len > 1).collect();
         axes.sort_by_key(|axis| Reverse(axis.strides[N - 1].abs()));
         axes.dedup_by(|inner, outer| {
             let joins = outer.strides == inner.strides.map(|stride| stride * inner.len as isize);

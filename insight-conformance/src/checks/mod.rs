@@ -46,6 +46,7 @@ pub(crate) const GROUPS: [Group; 20] = [
     ("fft", library::fft::plan),
     ("sort", library::sort::plan),
     ("factor", library::factor::plan),
+    ("filter", library::filter::plan),
     ("queues", queues::plan),
 ];
 

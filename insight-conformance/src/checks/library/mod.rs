@@ -2,6 +2,7 @@
 
 pub(super) mod factor;
 pub(super) mod fft;
+pub(super) mod filter;
 pub(super) mod matmul;
 pub(super) mod sort;
 
@@ -177,6 +178,17 @@ fn offer(
     arrays: &[Array],
     account: impl FnOnce(&mut [Vec<u8>]) -> Result<(), Setback>,
 ) -> Result<(), Setback> {
+    offer_with(session, routine, &[], arrays, account)
+}
+
+/// [`offer`], for a routine that takes integers.
+fn offer_with(
+    session: &Session<'_>,
+    routine: Routine,
+    integers: &[u64],
+    arrays: &[Array],
+    account: impl FnOnce(&mut [Vec<u8>]) -> Result<(), Setback>,
+) -> Result<(), Setback> {
     let contents: Vec<_> = arrays.iter().map(|array| &array.bytes[..]).collect();
     let sizes = contents.iter().map(|bytes| bytes.len());
     require(session.device.info(), arrays.iter().map(|array| array.dtype), sizes)?;
@@ -186,7 +198,7 @@ fn offer(
             session.stage(&contents, is_output, |buffers| {
                 let operand = |(x, &buffer)| operand(x, buffer);
                 let operands: Vec<_> = arrays.iter().zip(buffers).map(operand).collect();
-                let call = LibraryCall::new(routine, &operands);
+                let call = LibraryCall::new(routine, &operands).with_integers(integers);
                 // SAFETY: the buffers are this call's alone, and no output repeats an element.
                 unsafe { session.device.library(&session.queue, &call) }
             })
@@ -213,7 +225,8 @@ fn offer(
     verify().map_err(|setback| match setback {
         Setback::Failed(text) => {
             let lines = arrays.iter().enumerate().map(|(at, array)| format!("\n  b{at}: {array}"));
-            Setback::Failed(format!("{text}\n{routine}{}", lines.collect::<String>()))
+            let integers: String = integers.iter().map(|integer| format!(" {integer}")).collect();
+            Setback::Failed(format!("{text}\n{routine}{integers}{}", lines.collect::<String>()))
         }
         declined @ Setback::Declined(_) => declined,
     })
@@ -235,7 +248,8 @@ fn account_for_output(
     for (position, (byte, wanted)) in parts.into_iter().zip(values).enumerate() {
         let got = Scalar::read(ty, &after[byte..]);
         let near = |distance| (got.float() - wanted.float()).abs() <= distance;
-        if !distance.map_or(got == wanted || got.is_nan() && wanted.is_nan(), near) {
+        let both_nan = got.is_nan() && wanted.is_nan();
+        if !both_nan && !distance.map_or(got == wanted, near) {
             let mut rest = (position * ty.size() / output.dtype.size()) as u64;
             let mut point = output.shape.clone();
             point.iter_mut().rev().for_each(|n| (*n, rest) = (rest % *n, rest / *n));

@@ -1,0 +1,43 @@
+//! Finite and recursive filters.
+
+mod cascade;
+mod lanes;
+mod polyphase;
+mod recurrence;
+mod signal;
+mod tile;
+
+use insight_abi::{DType, LibraryCall, Result, Routine};
+use num_complex::{Complex32, Complex64};
+
+use self::lanes::Lanes;
+use crate::memory::Buffer;
+
+/// # Safety
+///
+/// As for [`super::run`], with a call of one of the two filters.
+pub(super) unsafe fn run(call: &LibraryCall<'_, Buffer>) -> Result<()> {
+    // SAFETY: the items are those of the coefficients, and the processor has the instructions.
+    unsafe {
+        match call.operands[1].dtype {
+            #[cfg(target_arch = "x86_64")]
+            DType::F32 if lanes::avx2::is_available() => run_in::<lanes::avx2::Singles>(call),
+            #[cfg(target_arch = "x86_64")]
+            DType::F64 if lanes::avx2::is_available() => run_in::<lanes::avx2::Doubles>(call),
+            DType::F32 => run_in::<[f32; 4]>(call),
+            DType::F64 => run_in::<[f64; 2]>(call),
+            DType::Complex64 => cascade::run::<[Complex32; 1]>(call.operands),
+            _ => cascade::run::<[Complex64; 1]>(call.operands),
+        }
+    }
+}
+
+unsafe fn run_in<V: Lanes>(call: &LibraryCall<'_, Buffer>) -> Result<()> {
+    // SAFETY: the caller keeps the same contract.
+    unsafe {
+        match call.routine {
+            Routine::Polyphase => polyphase::run::<V>(call.operands, call.integers),
+            _ => cascade::run::<V>(call.operands),
+        }
+    }
+}
