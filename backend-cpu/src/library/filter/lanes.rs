@@ -105,6 +105,9 @@ pub(super) mod avx2 {
 
     use std::arch::x86_64::*;
     use std::convert::identity;
+    use std::ops::{Mul, Neg};
+
+    use num_complex::{Complex, Complex32, Complex64};
 
     use super::Lanes;
 
@@ -156,10 +159,22 @@ pub(super) mod avx2 {
     }
 
     lanes! {
-        f32: f32, identity, std::ops::Mul::mul, f32::mul_add, transpose_one;
-        f64: f64, identity, std::ops::Mul::mul, f64::mul_add, transpose_one;
+        f32: f32, identity, Mul::mul, f32::mul_add, transpose_one;
+        f64: f64, identity, Mul::mul, f64::mul_add, transpose_one;
+        Complex32: Complex32, identity, Mul::mul, complex_times_plus, transpose_one;
+        Complex64: Complex64, identity, Mul::mul, complex_times_plus, transpose_one;
         Singles: f32, _mm256_set1_ps, _mm256_mul_ps, _mm256_fmadd_ps, transpose_singles;
         Doubles: f64, _mm256_set1_pd, _mm256_mul_pd, _mm256_fmadd_pd, transpose_doubles;
+    }
+
+    #[inline(always)]
+    unsafe fn complex_times_plus<T: Lanes + Neg<Output = T>>(
+        a: Complex<T>,
+        b: Complex<T>,
+        c: Complex<T>,
+    ) -> Complex<T> {
+        let re = a.re.times_plus(b.re, a.im.times_plus(-b.im, c.re));
+        Complex { re, im: a.im.times_plus(b.re, a.re.times_plus(b.im, c.im)) }
     }
 
     #[inline(always)]

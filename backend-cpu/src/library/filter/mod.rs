@@ -19,11 +19,16 @@ use crate::memory::Buffer;
 pub(super) unsafe fn run(call: &LibraryCall<'_, Buffer>) -> Result<()> {
     // SAFETY: the items are those of the coefficients, and the processor has the instructions.
     unsafe {
+        #[cfg(target_arch = "x86_64")]
+        if lanes::avx2::is_available() {
+            return match call.operands[1].dtype {
+                DType::F32 => run_in::<lanes::avx2::Singles>(call),
+                DType::F64 => run_in::<lanes::avx2::Doubles>(call),
+                DType::Complex64 => cascade::run::<Complex32>(call.operands),
+                _ => cascade::run::<Complex64>(call.operands),
+            };
+        }
         match call.operands[1].dtype {
-            #[cfg(target_arch = "x86_64")]
-            DType::F32 if lanes::avx2::is_available() => run_in::<lanes::avx2::Singles>(call),
-            #[cfg(target_arch = "x86_64")]
-            DType::F64 if lanes::avx2::is_available() => run_in::<lanes::avx2::Doubles>(call),
             DType::F32 => run_in::<[f32; 4]>(call),
             DType::F64 => run_in::<[f64; 2]>(call),
             DType::Complex64 => cascade::run::<[Complex32; 1]>(call.operands),
