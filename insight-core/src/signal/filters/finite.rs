@@ -1,7 +1,5 @@
 //! Finite filters between two changes of rate.
 
-use std::ops::Range;
-
 use super::extension::Extension;
 use super::operands::{row, suited, time_axis};
 use crate::error::bail;
@@ -56,18 +54,6 @@ pub fn upfirdn(h: &Array, x: &Array, options: Upfirdn) -> Result<Array> {
     let x = x.astype(finite_dtype(&h, x))?;
     let len = (x.dims()[axis] * up + h.dims()[0]).less(up).steps(down);
     extended_through(&h, &x, axis, mode, Rates { up, down, first: 0 }, len)
-}
-
-/// Some points of the full convolution of a float or complex signal with taps along one axis, by
-/// direct sums. The taps may be on any device, and are complex only if the signal is.
-pub(in crate::signal) fn convolved(
-    x: &Array,
-    taps: &Array,
-    axis: usize,
-    points: Range<usize>,
-) -> Result<Array> {
-    let taps = suited(taps, x.dtype(), x.device())?;
-    polyphase(x, &taps, axis, Rates::plain(points.start), points.len())
 }
 
 pub(super) fn check_rates(name: &str, up: usize, down: usize) -> Result<()> {

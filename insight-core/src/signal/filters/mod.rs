@@ -25,6 +25,3 @@ pub use sections::sosfilt;
 pub use streams::{FirStream, ResampleStream, SosStream};
 pub use transfer::lfilter;
 pub use zero_phase::{Filtfilt, FiltfiltMethod, filtfilt, sosfiltfilt};
-
-#[allow(unused_imports)]
-pub(super) use finite::convolved;
