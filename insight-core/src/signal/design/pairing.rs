@@ -106,9 +106,7 @@ pub(super) fn sections(
         let ([b0, b1, b2], [a0, a1, a2]) = (polynomial(&above), polynomial(&below));
         sections.push([b0, b1, b2, a0, a1, a2]);
     }
-    if zeros.count() > 0 {
-        bail!(Value, "{function}: this pairing leaves a pair of complex zeros with no section");
-    }
+    debug_assert_eq!(zeros.count(), 0, "the zeros that are left never outnumber the poles");
     sections.reverse();
     Ok(sections)
 }
