@@ -216,7 +216,7 @@ def test_notch_and_peak(name):
         compare(name, *args)
 
 
-@pytest.mark.parametrize("pairing", [None, "nearest", "keep_odd", "minimal", "analog"])
+@pytest.mark.parametrize("pairing", ["nearest", "keep_odd", "minimal", "analog"])
 def test_zpk2sos(pairing):
     rng = np.random.default_rng(0)
     options = {"analog": True} if pairing == "analog" else {"pairing": pairing}

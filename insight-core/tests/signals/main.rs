@@ -1,5 +1,6 @@
 //! Spectral estimates, and audio and NumPy files that the tests put together byte by byte.
 
+mod design;
 mod npy;
 mod spectra;
 mod wav;

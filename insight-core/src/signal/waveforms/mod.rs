@@ -12,7 +12,7 @@ pub use splines::{cubic, gauss_spline, quadratic};
 pub use sweeps::{Chirp, Gausspulse, Pulse, Sweep, chirp, gausspulse};
 pub use wavelets::{morlet2, ricker};
 #[allow(unused_imports)]
-pub(super) use wavelets::{morlet2_values, ricker_values};
+pub(super) use wavelets::{morlet2_at, ricker_at};
 
 use crate::error::bail;
 use crate::{Array, DType, Result};

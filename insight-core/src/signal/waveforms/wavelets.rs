@@ -9,33 +9,33 @@ use crate::{Array, DType, Device, Result};
 /// Morlet's complex wavelet: a tone of `w / s` radians a sample, under a bell whose standard
 /// deviation is `s` samples. The usual `w` is 5.
 pub fn morlet2(points: usize, s: f64, w: f64) -> Result<Array> {
+    let (s, w) = (positive("morlet2", "s", s)?, finite("morlet2", "w", w)?);
+    let values = listed(points, |at| morlet2_at(offset(at, points), s, w))?;
     let device = Device::current()?;
-    host::array(&morlet2_values(points, s, w)?, device.default_dtype(DType::Complex128), device)
+    host::array(&values, device.default_dtype(DType::Complex128), device)
 }
 
 /// Ricker's wavelet, the Mexican hat, which crosses zero `a` samples from its middle.
 pub fn ricker(points: usize, a: f64) -> Result<Array> {
-    let (device, values) = (Device::current()?, ricker_values(points, a)?);
-    table(points, |at| values[at], device.default_dtype(DType::F64), device)
+    let (a, device) = (positive("ricker", "a", a)?, Device::current()?);
+    table(points, |at| ricker_at(offset(at, points), a), device.default_dtype(DType::F64), device)
 }
 
-/// What [`morlet2`] gives, on the host.
-pub(in crate::signal) fn morlet2_values(points: usize, s: f64, w: f64) -> Result<Vec<Number>> {
-    let (s, w) = (positive("morlet2", "s", s)?, finite("morlet2", "w", w)?);
-    under_bell(points, s, |x, bell| Number::from_polar(bell, w * x))
+/// [`morlet2`] at some samples from its middle.
+pub(in crate::signal) fn morlet2_at(offset: f64, s: f64, w: f64) -> Number {
+    Number::from_polar(bell(offset, s), w * offset / s)
 }
 
-/// What [`ricker`] gives, on the host.
-pub(in crate::signal) fn ricker_values(points: usize, a: f64) -> Result<Vec<f64>> {
-    let (a, scale) = (positive("ricker", "a", a)?, 2.0 / 3f64.sqrt());
-    under_bell(points, a, |x, bell| scale * (1.0 - x * x) * bell)
+/// [`ricker`] at some samples from its middle.
+pub(in crate::signal) fn ricker_at(offset: f64, a: f64) -> f64 {
+    2.0 / 3f64.sqrt() * (1.0 - (offset / a).powi(2)) * bell(offset, a)
 }
 
-/// Calls `value` with each point's place in widths, and the height there of a bell of unit energy.
-fn under_bell<T>(points: usize, width: f64, value: impl Fn(f64, f64) -> T) -> Result<Vec<T>> {
-    let (middle, peak) = ((points as f64 - 1.0) / 2.0, (PI.sqrt() * width).sqrt().recip());
-    listed(points, |at| {
-        let x = (at as f64 - middle) / width;
-        value(x, peak * (-x * x / 2.0).exp())
-    })
+fn offset(at: usize, points: usize) -> f64 {
+    at as f64 - (points as f64 - 1.0) / 2.0
+}
+
+/// A Gaussian of unit energy.
+fn bell(offset: f64, width: f64) -> f64 {
+    (-(offset / width).powi(2) / 2.0).exp() / (PI.sqrt() * width).sqrt()
 }
