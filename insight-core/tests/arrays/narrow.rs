@@ -106,16 +106,19 @@ fn spectra_stay_on_the_device() -> Result<()> {
 
 #[test]
 fn a_design_stays_in_double_precision_and_serves_single() -> Result<()> {
+    assert_gives(signal::square(&ins::asarray([1, 4])?, 0.5), real(), &[1.0, -1.0]);
+    // With no CPU either, there is no place for doubles.
+    let home = if Device::cpu().is_ok() { DType::F64 } else { real() };
     let sos = signal::butter(2, signal::Band::Lowpass(0.5), Default::default())?.sos()?;
     let taps = signal::firwin(3, [0.5], Default::default())?;
-    assert_eq!([sos.dtype(), taps.dtype()], [DType::F64; 2]);
+    assert_eq!([sos.dtype(), taps.dtype()], [home; 2]);
 
     let sos = sos.astype(DType::F32)?.to(Device::current()?)?;
     let zi = signal::sosfilt_zi(&sos)?;
     assert_eq!((zi.dtype(), zi.device()), (DType::F32, sos.device()));
-    assert_eq!(signal::freqz_sos(&sos, Default::default())?.h.dtype(), DType::Complex128);
-
-    assert_gives(signal::windows::chebwin(2, 60.0), real(), &[1.0, 1.0]);
-    assert_gives(signal::square(&ins::asarray([1, 4])?, 0.5), real(), &[1.0, -1.0]);
+    if home == DType::F64 {
+        assert_eq!(signal::freqz_sos(&sos, Default::default())?.h.dtype(), DType::Complex128);
+        assert_gives(signal::windows::chebwin(2, 60.0), real(), &[1.0, 1.0]);
+    }
     Ok(())
 }
