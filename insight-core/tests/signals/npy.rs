@@ -89,3 +89,18 @@ fn a_damaged_name_never_gives_another_array() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_member_that_is_left_out_gives_its_reason() -> Result<()> {
+    use std::io::Write;
+
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, descr) in [("half.npy", "<f2"), ("x.npy", "<i2")] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(&npy(descr, "False", "()", &[7, 0])).unwrap();
+    }
+    let arrays = read(archive.finish().unwrap().get_ref(), |path| io::load_npz(path))?;
+    assert_eq!((arrays.iter().len(), arrays.get("x")?.item::<i16>()?), (1, 7));
+    assert_fails(arrays.get("half"), ErrorKind::Format, "float16");
+    Ok(())
+}

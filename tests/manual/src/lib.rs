@@ -14,6 +14,7 @@ pages! {
     arrays "docs/arrays.md"
     linalg "docs/linalg.md"
     compiler "docs/compiler.md"
+    files "docs/files.md"
     interop "docs/interop.md"
     pipeline "docs/pipeline.md"
     profiling "docs/profiling.md"
