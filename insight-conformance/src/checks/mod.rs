@@ -26,7 +26,7 @@ pub use sweeps::{reduce_every_way, reductions};
 /// A group's name, and what adds its jobs to a plan.
 type Group = (&'static str, fn(&mut Plan));
 
-pub(crate) const GROUPS: [Group; 20] = [
+pub(crate) const GROUPS: [Group; 21] = [
     ("transfers", transfers::plan),
     ("moves", moves::plan),
     ("operations", operations::plan),
