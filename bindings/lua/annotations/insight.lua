@@ -3607,6 +3607,37 @@ function insight.signal.lfilter(b, a, x, axis, zi) end
 ---@overload fun(sos: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.Result|insight.List<insight.Result>
 function insight.signal.sosfilt(sos, x, axis, zi) end
 
+---Filters a signal by `b / a` forwards and then backwards, which leaves no delay, as
+---`scipy.signal.filtfilt`.
+---
+---The method `"pad"` extends each end by `padlen` samples: by default, three times the length
+---of the longer of `b` and `a`. `"gust"` fits the first states instead, within `irlen` samples
+---of each end if that is given.
+---@param b insight.ArrayLike
+---@param a insight.ArrayLike
+---@param x insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param padtype? "odd"|"even"|"constant"|insight.None By default `"odd"`.
+---@param padlen? integer|insight.None
+---@param method? "pad"|"gust" By default `"pad"`.
+---@param irlen? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, b?: insight.ArrayLike, a?: insight.ArrayLike, x?: insight.ArrayLike, axis?: integer, padtype?: "odd"|"even"|"constant"|insight.None, padlen?: integer|insight.None, method?: "pad"|"gust", irlen?: integer|insight.None }): insight.Result
+---@overload fun(b: insight.ArrayLike, a: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, axis?: integer, padtype?: "odd"|"even"|"constant"|insight.None, padlen?: integer|insight.None, method?: "pad"|"gust", irlen?: integer|insight.None }): insight.Result
+function insight.signal.filtfilt(b, a, x, axis, padtype, padlen, method, irlen) end
+
+---Filters a signal by second-order sections forwards and then backwards, which leaves no
+---delay, as `scipy.signal.sosfiltfilt`.
+---@param sos insight.ArrayLike
+---@param x insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param padtype? "odd"|"even"|"constant"|insight.None By default `"odd"`.
+---@param padlen? integer|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, x?: insight.ArrayLike, axis?: integer, padtype?: "odd"|"even"|"constant"|insight.None, padlen?: integer|insight.None }): insight.Result
+---@overload fun(sos: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, axis?: integer, padtype?: "odd"|"even"|"constant"|insight.None, padlen?: integer|insight.None }): insight.Result
+function insight.signal.sosfiltfilt(sos, x, axis, padtype, padlen) end
+
 ---Upsamples a signal, filters it by the taps `h` and downsamples it, as `scipy.signal.upfirdn`.
 ---
 ---`mode` says what lies beyond its ends, which for `"constant"` is `cval`.
@@ -3621,6 +3652,133 @@ function insight.signal.sosfilt(sos, x, axis, zi) end
 ---@overload fun(named: { [integer]: any, h?: insight.ArrayLike, x?: insight.ArrayLike, up?: integer, down?: integer, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }): insight.Result
 ---@overload fun(h: insight.ArrayLike, x: insight.ArrayLike, named: { [integer]: any, up?: integer, down?: integer, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }): insight.Result
 function insight.signal.upfirdn(h, x, up, down, axis, mode, cval) end
+
+---A signal at `up / down` times its rate, with no delay, as `scipy.signal.resample_poly`.
+---
+---`window` is that of the low-pass filter, or as an array, the filter itself. `padtype` says
+---what lies beyond the signal's ends, which for `"constant"` is `cval`, or else zero.
+---@param x insight.ArrayLike
+---@param up integer
+---@param down integer
+---@param axis? integer By default `1`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `{"kaiser", 5.0}`.
+---@param padtype? "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum" By default `"constant"`.
+---@param cval? insight.Scalar|insight.None
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, up?: integer, down?: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, padtype?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum", cval?: insight.Scalar|insight.None }): insight.Result
+---@overload fun(x: insight.ArrayLike, up: integer, down: integer, named: { [integer]: any, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, padtype?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum", cval?: insight.Scalar|insight.None }): insight.Result
+function insight.signal.resample_poly(x, up, down, axis, window, padtype, cval) end
+
+---One sample in `q` of a signal, after a low-pass filter of order `n`, as
+---`scipy.signal.decimate`.
+---@param x insight.ArrayLike
+---@param q integer
+---@param n? integer|insight.None
+---@param ftype? "iir"|"fir" By default `"iir"`.
+---@param axis? integer By default `-1`.
+---@param zero_phase? boolean By default `true`.
+---@return insight.Result
+---@overload fun(named: { [integer]: any, x?: insight.ArrayLike, q?: integer, n?: integer|insight.None, ftype?: "iir"|"fir", axis?: integer, zero_phase?: boolean }): insight.Result
+---@overload fun(x: insight.ArrayLike, q: integer, named: { [integer]: any, n?: integer|insight.None, ftype?: "iir"|"fir", axis?: integer, zero_phase?: boolean }): insight.Result
+function insight.signal.decimate(x, q, n, ftype, axis, zero_phase) end
+
+---A finite filter of a signal that comes in blocks of any length.
+---
+---What `push` gives is `lfilter(taps, 1, x)`. With what `finish` gives, it is the full
+---convolution. The first block settles the dtype, the device and the other axes.
+---@class insight.FirStream
+---@overload fun(taps: insight.ArrayLike, axis?: integer): insight.FirStream
+---@overload fun(named: { [integer]: any, taps?: insight.ArrayLike, axis?: integer }): insight.FirStream
+---@overload fun(taps: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.FirStream
+insight.signal.FirStream = {}
+
+---A stream through some taps.
+---@param taps insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@return insight.FirStream
+---@overload fun(named: { [integer]: any, taps?: insight.ArrayLike, axis?: integer }): insight.FirStream
+---@overload fun(taps: insight.ArrayLike, named: { [integer]: any, axis?: integer }): insight.FirStream
+function insight.signal.FirStream.new(taps, axis) end
+
+---The next block, filtered.
+---@param self insight.FirStream
+---@param block insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.FirStream, named: { [integer]: any, block?: insight.ArrayLike }): insight.Result
+function insight.signal.FirStream.push(self, block) end
+
+---The outputs after the signal's end, which are one fewer than the taps. It then resets.
+---@param self insight.FirStream
+---@return insight.Result
+function insight.signal.FirStream.finish(self) end
+
+---Makes it as it was when new.
+---@param self insight.FirStream
+function insight.signal.FirStream.reset(self) end
+
+---`sosfilt` of a signal that comes in blocks of any length.
+---
+---The first block settles the dtype, the device and the other axes.
+---@class insight.SosStream
+---@overload fun(sos: insight.ArrayLike, axis?: integer, zi?: insight.ArrayLike|insight.None): insight.SosStream
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.SosStream
+---@overload fun(sos: insight.ArrayLike, named: { [integer]: any, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.SosStream
+insight.signal.SosStream = {}
+
+---A stream through some second-order sections, from the state `zi` or else from rest.
+---@param sos insight.ArrayLike
+---@param axis? integer By default `-1`.
+---@param zi? insight.ArrayLike|insight.None
+---@return insight.SosStream
+---@overload fun(named: { [integer]: any, sos?: insight.ArrayLike, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.SosStream
+---@overload fun(sos: insight.ArrayLike, named: { [integer]: any, axis?: integer, zi?: insight.ArrayLike|insight.None }): insight.SosStream
+function insight.signal.SosStream.new(sos, axis, zi) end
+
+---The next block, filtered.
+---@param self insight.SosStream
+---@param block insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.SosStream, named: { [integer]: any, block?: insight.ArrayLike }): insight.Result
+function insight.signal.SosStream.push(self, block) end
+
+---Makes it as it was when new.
+---@param self insight.SosStream
+function insight.signal.SosStream.reset(self) end
+
+---`resample_poly` of a signal that comes in blocks of any length.
+---
+---The first block settles the dtype, the device and the other axes.
+---@class insight.ResampleStream
+---@overload fun(up: integer, down: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike): insight.ResampleStream
+---@overload fun(named: { [integer]: any, up?: integer, down?: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }): insight.ResampleStream
+---@overload fun(up: integer, down: integer, named: { [integer]: any, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }): insight.ResampleStream
+insight.signal.ResampleStream = {}
+
+---A stream at `up / down` times the rate of its input.
+---@param up integer
+---@param down integer
+---@param axis? integer By default `1`.
+---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike By default `{"kaiser", 5.0}`.
+---@return insight.ResampleStream
+---@overload fun(named: { [integer]: any, up?: integer, down?: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }): insight.ResampleStream
+---@overload fun(up: integer, down: integer, named: { [integer]: any, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }): insight.ResampleStream
+function insight.signal.ResampleStream.new(up, down, axis, window) end
+
+---The outputs that the next block completes, which lag it by half of the filter.
+---@param self insight.ResampleStream
+---@param block insight.ArrayLike
+---@return insight.Result
+---@overload fun(self: insight.ResampleStream, named: { [integer]: any, block?: insight.ArrayLike }): insight.Result
+function insight.signal.ResampleStream.push(self, block) end
+
+---The outputs that are still owed at the signal's end. It then resets.
+---@param self insight.ResampleStream
+---@return insight.Result
+function insight.signal.ResampleStream.finish(self) end
+
+---Makes it as it was when new.
+---@param self insight.ResampleStream
+function insight.signal.ResampleStream.reset(self) end
 
 ---The convolution of two arrays with as many axes, as `scipy.signal.convolve`.
 ---
@@ -4905,6 +5063,7 @@ Array.cumulative_min = insight.cumulative_min
 Array.cumulative_prod = insight.cumulative_prod
 Array.cumulative_sum = insight.cumulative_sum
 Array.cwt = insight.signal.cwt
+Array.decimate = insight.signal.decimate
 Array.deg2rad = insight.deg2rad
 Array.det = insight.linalg.det
 Array.detrend = insight.signal.detrend
@@ -4931,6 +5090,7 @@ Array.fft2 = insight.fft.fft2
 Array.fftconvolve = insight.signal.fftconvolve
 Array.fftn = insight.fft.fftn
 Array.fftshift = insight.fft.fftshift
+Array.filtfilt = insight.signal.filtfilt
 Array.find_peaks = insight.signal.find_peaks
 Array.finfo = insight.finfo
 Array.flatnonzero = insight.flatnonzero
@@ -5067,6 +5227,7 @@ Array.reciprocal = insight.reciprocal
 Array.remainder = insight.remainder
 Array.repeat_ = insight.repeat_
 Array.resample = insight.signal.resample
+Array.resample_poly = insight.signal.resample_poly
 Array.reshape = insight.reshape
 Array.result_type = insight.result_type
 Array.rfft = insight.fft.rfft
@@ -5094,6 +5255,7 @@ Array.sos2tf = insight.signal.sos2tf
 Array.sos2zpk = insight.signal.sos2zpk
 Array.sosfilt = insight.signal.sosfilt
 Array.sosfilt_zi = insight.signal.sosfilt_zi
+Array.sosfiltfilt = insight.signal.sosfiltfilt
 Array.sosfreqz = insight.signal.sosfreqz
 Array.spectrogram = insight.signal.spectrogram
 Array.split = insight.split

@@ -9,7 +9,7 @@ import pytest
 import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
-from support import assert_same, cpu_only, to_numpy
+from support import assert_same, cpu_only, run, to_numpy
 
 MODES = ["constant", "symmetric", "reflect", "edge", "wrap", "smooth", "line"]
 MODES += ["antisymmetric", "antireflect"]
@@ -342,6 +342,32 @@ def test_a_finished_stream_starts_anew():
     for _ in range(2):
         assert stream.push([1.0, 1.0]).tolist() == [1, 3]
         assert stream.finish().tolist() == [2]
+
+
+@cpu_only
+def test_results_do_not_depend_on_the_threads():
+    script = """
+        import zlib
+        import insight as ins
+
+        x = ins.random.default_rng(0).normal(size=(3, 30_000), dtype="float32")
+        sos = ins.signal.butter(6, 0.2, output="sos").astype("float32")
+        for y in ins.signal.sosfilt(sos, x), ins.signal.resample_poly(x, 21, 20, 1):
+            print(zlib.crc32(y.tobytes()))
+    """
+    assert run(script, INSIGHT_NUM_THREADS="1") == run(script, INSIGHT_NUM_THREADS="3")
+
+
+@cpu_only
+def test_filters_trace_for_every_length():
+    def chain(signal, x):
+        y = signal.lfilter(B, 1.0, signal.lfilter(B, A, signal.sosfilt(SOS, x)))
+        return signal.resample_poly(y, 3, 2)
+
+    line = ins.tracing.field("float64", "n")
+    program = ins.tracing.program(lambda x: chain(ins.signal, x), line)
+    for x in (noise(9), noise(50)):
+        assert_same(program(x), chain(scipy.signal, x), 64)
 
 
 X = np.ones(40)

@@ -126,7 +126,7 @@ impl<T: Copy + Sync> Job<'_, T> {
         // SAFETY: the caller vouches for the scratch space and the channels.
         unsafe {
             // Spare lanes stay at rest, since a state left to decay there would become subnormal.
-            if channels.len() % V::LEN != 0 {
+            if !channels.len().is_multiple_of(V::LEN) {
                 scratch.write_bytes(0, 2 * tile + groups.len() * states);
             }
             let mut groups = SmallVec::<[Group; 1]>::new();

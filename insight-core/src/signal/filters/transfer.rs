@@ -94,9 +94,9 @@ impl Transfer {
         zi: Option<&Array>,
         axis: usize,
     ) -> Result<[Array; 2]> {
-        let (n, order) = (x.extent(axis as isize)?, self.order);
+        let (n, order) = (x.dims()[axis], self.order);
         let mut y = polyphase(x, taps, axis, Rates::plain(0), n)?;
-        let spent = n.min(order);
+        let spent = if n.reaches(order) { order } else { x.extent(axis as isize)? };
         let recent = x.part(axis, n - spent, spent)?;
         let zf = polyphase(&recent, taps, axis, Rates::plain(spent), order)?;
         let Some(zi) = zi else { return Ok([y, zf]) };
