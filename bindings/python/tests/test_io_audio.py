@@ -93,6 +93,15 @@ def test_no_frames(tmp_path, name):
     assert list(io.AudioReader(tmp_path / name)) == []
 
 
+def test_a_long_flac_file_is_shared_among_threads(tmp_path):
+    path = tmp_path / "a.flac"
+    sf.write(path, sound(250_000, 2), 8000, "PCM_24")
+    assert_same(io.read_audio(path).samples, sf.read(path, dtype="float32")[0])
+    path.write_bytes(path.read_bytes()[:400_000] + path.read_bytes()[420_000:])
+    with pytest.raises(ValueError, match="damaged after"):
+        io.read_audio(path)
+
+
 def test_flac_checksums(tmp_path):
     path = tmp_path / "a.flac"
     sf.write(path, sound(9000, 1), 8000)

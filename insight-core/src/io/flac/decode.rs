@@ -12,6 +12,9 @@ use crate::io::frames::{past_the_end, shape};
 use crate::io::input::Input;
 use crate::{Array, DType};
 
+/// In frames. A shorter read may be all that is wanted from its part of the file.
+const LONG_READ: usize = 1 << 16;
+
 pub(in crate::io) struct Decoder {
     window: Window,
     info: Streaminfo,
@@ -89,7 +92,7 @@ impl Decoder {
         let mut intake = Intake::new(dtype, None).map_err(io::Error::other)?;
         let step = 0.5f64.powi(self.bits() as i32 - 1);
         let (mut done, mut bytes) = (0, Vec::new());
-        while done < most && self.reach(self.position + done as u64)? {
+        while done < most && self.reach(self.position + done as u64, most >= LONG_READ)? {
             let from = (self.position + done as u64 - self.packet.first) as usize;
             let to = self.packet.frames.min(from.saturating_add(most - done));
             if is_double {
@@ -110,7 +113,7 @@ impl Decoder {
     }
 
     /// Decodes the packet that holds a frame, and says whether there is one.
-    fn reach(&mut self, frame: u64) -> io::Result<bool> {
+    fn reach(&mut self, frame: u64, more_follow: bool) -> io::Result<bool> {
         if self.frames().is_some_and(|frames| frame >= frames) {
             return Ok(false);
         }
@@ -118,6 +121,9 @@ impl Decoder {
             self.approach(frame)?;
         }
         while frame >= self.packet.end() {
+            if more_follow {
+                self.window.look_ahead(&self.info)?;
+            }
             if !self.advance()? {
                 return Ok(false);
             }

@@ -1,5 +1,6 @@
 //! FLAC files. The format's own "frames", each some thousands of ours, are called packets here.
 
+mod ahead;
 mod decode;
 mod encode;
 mod packet;

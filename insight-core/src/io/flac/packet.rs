@@ -20,6 +20,11 @@ pub(super) struct Packet {
 }
 
 impl Packet {
+    /// Whether some bytes begin with the code that every packet does.
+    pub(super) fn may_start(bytes: &[u8]) -> bool {
+        matches!(bytes, [0xff, 0xf8 | 0xf9, ..])
+    }
+
     /// The one at the start of `bytes`. If they end before it does, that is `UnexpectedEof`.
     pub(super) fn decode(bytes: &[u8], info: &Streaminfo, buffer: Vec<i32>) -> io::Result<Self> {
         let header = FrameHeader::read(&mut &*bytes, info)?;

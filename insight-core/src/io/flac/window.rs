@@ -1,9 +1,11 @@
 //! The part of a FLAC file that is in memory, and the packets that can be found there.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use flac_codec::metadata::Streaminfo;
 
+use super::ahead;
 use super::packet::Packet;
 use crate::io::input::Input;
 
@@ -15,11 +17,13 @@ pub(super) struct Window {
     /// What came just before the input's position.
     bytes: Vec<u8>,
     used: usize,
+    /// Those of its packets that have been decoded early, by their offsets.
+    ready: BTreeMap<u64, Packet>,
 }
 
 impl Window {
     pub(super) fn new(input: Input) -> Self {
-        Self { input, bytes: Vec::new(), used: 0 }
+        Self { input, bytes: Vec::new(), used: 0, ready: BTreeMap::new() }
     }
 
     pub(super) fn file_len(&self) -> Option<u64> {
@@ -34,6 +38,21 @@ impl Window {
     pub(super) fn go_to(&mut self, offset: u64) -> io::Result<()> {
         self.input.go_to(offset)?;
         self.used = self.bytes.len();
+        self.ready.clear();
+        Ok(())
+    }
+
+    /// Has several threads decode the next packets, unless they have, or there is too little for them.
+    pub(super) fn look_ahead(&mut self, info: &Streaminfo) -> io::Result<()> {
+        let (offset, threads) = (self.offset(), *ahead::THREADS);
+        let is_long = self.file_len().is_some_and(|len| len.saturating_sub(offset) > STEP as u64);
+        if threads > 1 && is_long && !self.ready.contains_key(&offset) {
+            while self.bytes.len() - self.used < threads * ahead::SHARE + STEP
+                && self.read_more()?
+            {}
+            let packets = ahead::decode(&self.bytes[self.used..], info).into_iter();
+            self.ready = packets.map(|(at, packet)| (offset + at as u64, packet)).collect();
+        }
         Ok(())
     }
 
@@ -43,6 +62,10 @@ impl Window {
         info: &Streaminfo,
         mut buffer: Vec<i32>,
     ) -> io::Result<Option<Packet>> {
+        if let Some(packet) = self.ready.remove(&self.offset()) {
+            self.used += packet.len;
+            return Ok(Some(packet));
+        }
         loop {
             match Packet::decode(&self.bytes[self.used..], info, std::mem::take(&mut buffer)) {
                 Ok(packet) => {
@@ -65,15 +88,13 @@ impl Window {
     /// The first sound packet that starts before the byte `limit`.
     pub(super) fn find(&mut self, info: &Streaminfo, limit: u64) -> io::Result<Option<Packet>> {
         while self.offset() < limit {
-            match self.bytes[self.used..].first_chunk().copied() {
-                None if self.read_more()? => continue,
-                None => break,
-                Some([0xff, 0xf8 | 0xf9]) => {
-                    if let Ok(found) = self.next(info, Vec::new()) {
-                        return Ok(found);
-                    }
-                }
-                Some(_) => {}
+            if self.bytes.len() - self.used < 2 && !self.read_more()? {
+                break;
+            }
+            if Packet::may_start(&self.bytes[self.used..])
+                && let Ok(found) = self.next(info, Vec::new())
+            {
+                return Ok(found);
             }
             self.used += 1;
         }
