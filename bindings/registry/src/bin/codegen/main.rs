@@ -1,5 +1,6 @@
 //! Writes the files that follow from the registry. With `--check`, fails if one is out of date.
 
+mod c;
 mod lua;
 mod python;
 mod reference;
@@ -21,13 +22,15 @@ fn main() -> io::Result<ExitCode> {
         let name = if module.name.is_empty() { "top" } else { module.name }.replace('.', "_");
         (format!("bindings/python/insight/_generated/{name}.py"), python::module(module))
     });
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let others = [
+        ("bindings/c/include/insight.h".into(), c::header(&root.join("bindings/c/src"))?),
         ("bindings/lua/annotations/insight.lua".into(), lua::annotations()),
         ("docs/reference.md".into(), reference::page()),
     ];
     let mut code = ExitCode::SUCCESS;
     for (path, text) in modules.chain(others) {
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(&path);
+        let file = root.join(&path);
         if fs::read_to_string(&file).is_ok_and(|held| held == text) {
             continue;
         }
