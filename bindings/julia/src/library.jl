@@ -1,0 +1,100 @@
+# The C library: finding it, its handles, and its errors, warnings and memory.
+
+global library::String = ""
+
+"Opens the library, which lies in the package. That chooses the backends, until an `init` does."
+function load_library()
+    folder = something(pkgdir(@__MODULE__), dirname(@__DIR__))
+    global library = joinpath(folder, "lib", (Sys.iswindows() ? "insight." : "libinsight.") * dlext)
+    isfile(library) || error("$library is missing; `cargo xtask install julia` makes a whole package")
+    @ccall library.ins_is_initialized()::Bool
+    return
+end
+
+"""
+    InsightError
+
+A failure for which Julia has no exception of its own. Its `kind` is `:linalg`, `:device`, `:load`,
+`:io`, `:format` or `:internal`, and `msg` says what went wrong.
+"""
+struct InsightError <: Exception
+    kind::Symbol
+    msg::String
+end
+
+Base.showerror(io::IO, error::InsightError) = print(io, "InsightError: ", error.msg)
+
+# The library's statuses, from 1.
+const FAILURES =
+    [:misuse, :shape, :type, :index, :value, :linalg, :device, :load, :memory, :internal, :io, :format]
+
+function last_exception(status::Int32)
+    message = unsafe_string(@ccall library.ins_last_error()::Cstring)
+    errno = @ccall library.ins_last_os_error()::Cint
+    kind = get(FAILURES, status, :internal)
+    kind in (:misuse, :type, :index, :value) && return ArgumentError(message)
+    kind === :shape && return DimensionMismatch(message)
+    kind === :memory && return OutOfMemoryError()
+    errno != 0 && Sys.isunix() && return SystemError(message, errno)
+    return InsightError(kind, message)
+end
+
+function check(status::Int32)
+    # These belong to the thread, so all are read before logging can move the task to another.
+    exception = status == 0 ? nothing : last_exception(status)
+    warnings = String[]
+    while (warning = @ccall library.ins_next_warning()::Cstring) != C_NULL
+        push!(warnings, unsafe_string(warning))
+    end
+    for warning in warnings
+        @warn warning _module = parentmodule(@__MODULE__) _file = nothing _line = nothing
+    end
+    exception === nothing || throw(exception)
+    return
+end
+
+"""
+Runs the collector if the library's arrays have grown, which it cannot see. This comes before a call
+and not after, when the last result is still in use and would be taken for an old object.
+"""
+function collect_if_due()
+    is_due() = @ccall library.ins_collection_is_due()::Bool
+    is_due() || return
+    GC.gc(false)
+    is_due() || return
+    GC.gc(true)
+    @ccall library.ins_collection_is_done()::Cvoid
+end
+
+"A reference to one of the library's values. Releasing it takes no lock of Julia's, and never yields."
+mutable struct Handle
+    pointer::Ptr{Cvoid}
+
+    Handle(pointer::Ptr{Cvoid}) = finalizer(release, new(pointer))
+end
+
+Base.cconvert(::Type{Ptr{Cvoid}}, handle::Handle) = handle
+Base.unsafe_convert(::Type{Ptr{Cvoid}}, handle::Handle) = handle.pointer
+
+function release(handle::Handle)
+    @ccall library.ins_release(handle::Ptr{Cvoid})::Int32
+    handle.pointer = C_NULL
+    return
+end
+
+"Calls a function of the library, and throws if it fails. Other threads may collect meanwhile."
+macro checked(call)
+    name, arguments = call.args[1], call.args[2:end]
+    return esc(:(check(@ccall gc_safe = true library.$name($(arguments...))::Int32)))
+end
+
+"As `@checked`, with a last argument added for a result of some type, which it gives."
+macro fetched(type, call)
+    type === :Handle && return esc(:(Handle(@fetched Ptr{Cvoid} $call)))
+    result = gensym(:result)
+    call = Expr(:call, call.args..., :($result::Ref{$type}))
+    return esc(:(let $result = Ref{$type}()
+        @checked $call
+        $result[]
+    end))
+end

@@ -1,0 +1,103 @@
+# Recurrences along a dimension.
+
+leaves(tree) = tree isa Union{Tuple,NamedTuple} ? Any[leaf for branch in tree for leaf in leaves(branch)] : tree === nothing ? Any[] : Any[tree]
+
+"The structure of `tree`, with other leaves."
+function with_leaves(tree, new::Vector)
+    rest = Iterators.Stateful(new)
+    rebuild(tree) = tree isa Union{Tuple,NamedTuple} ? map(rebuild, tree) : tree === nothing ? nothing : popfirst!(rest)
+    return rebuild(tree)
+end
+
+"""
+    scan(f, init, xs; dims = 1, reverse = false) -> (last, ys)
+
+Runs a recurrence along one dimension of `xs`, from its end if `reverse`, for all lines at once.
+
+At each step, `f(carry, x)` takes numbers, and gives the next carry and an output `y`. The result is
+the last carry, and the outputs in the places of their inputs. Each of `init`, `xs`, the carry and
+`y` may be a tuple, and `y` may be `nothing`. The arrays of `xs` broadcast together, and `init`
+broadcasts to their size without that dimension.
+
+`f` is traced as it is in `f.(x)`, and becomes one kernel. A carry is promoted until `f` keeps its type.
+
+```julia
+level, levels = Insight.scan((level, x) -> (level / 2 + x, level), 0, InsightArray([8.0, 0, 0]))
+```
+"""
+function scan(f, init, xs; dims::Integer = 1, reverse::Bool = false)
+    inputs, starts = leaves(xs), leaves(init)
+    at = findfirst(leaf -> leaf isa AbstractArray, inputs)
+    at === nothing && throw(ArgumentError("scan: `xs` has no array to run along"))
+    home = device_among(Any[inputs, starts])
+    model = inputs[at] isa InsightArray ? inputs[at] : upload(inputs[at], home)
+    count = maximum(ndims, inputs)
+    dims in 1:count || throw(ArgumentError("scan: `dims` is $dims, and `xs` has $count dimensions"))
+    array(leaf, T, count) = padded(beside(model, leaf isa Number ? fill(leaf) : leaf, T), count)
+    inputs = Any[array(leaf, eltype(leaf), count) for leaf in inputs]
+
+    outputs = Ref{Any}()
+    function step(carry::Vector, x::Vector)
+        result = trace(f, with_leaves(init, carry), with_leaves(xs, x))
+        result isa Tuple{Any,Any} || throw(ArgumentError("scan: the function must give `(carry, y)`"))
+        next, outputs[] = result
+        length(leaves(next)) == length(carry) || throw(ArgumentError("scan: the carry starts as $init and becomes $next"))
+        return leaves(next), leaves(outputs[])
+    end
+
+    types = carry_types(step, starts, inputs, model)
+    starts = Any[array(leaf, T, count - 1) for (leaf, T) in zip(starts, types)]
+    last, ys = run_scan(starts, inputs, Int(dims), reverse) do carry, x
+        next, y = step(carry, x)
+        [Any[spread(leaf, x[1]).handle for leaf in list] for list in (map(cast, types, next), y)]
+    end
+    return with_leaves(init, last), with_leaves(outputs[], ys)
+end
+
+"The types that the carries settle in. Promotion only widens, so they do settle."
+function carry_types(step, starts::Vector, inputs::Vector, model::InsightArray)
+    stand_ins(types) = Any[traced(apply("zeros", (), T, :device => device(model))) for T in types]
+    types = map(eltype, starts)
+    while true
+        next = first(step(stand_ins(types), stand_ins(map(eltype, inputs))))
+        promoted = map((T, leaf) -> promote_type(T, plain_type(leaf)), types, next)
+        promoted == types && return types
+        types = promoted
+    end
+end
+
+"A function for the library to call, and its exception, which must not unwind through the library."
+mutable struct Step
+    const f::Function
+    exception::Any
+end
+
+function take_step(step::Step, carry::Ptr{Cvoid}, x::Ptr{Cvoid}, next::Ptr{Ptr{Cvoid}}, y::Ptr{Ptr{Cvoid}})::Int32
+    retained(list) = (@checked ins_retain(list::Ptr{Cvoid}); list)
+    try
+        results = step.f((Any[traced(item) for item in items(Handle(retained(list)))] for list in (carry, x))...)
+        for (out, result) in zip((next, y), results)
+            unsafe_store!(out, retained(new_handle(result)).pointer)
+        end
+        return 0
+    catch exception
+        step.exception = exception
+        return 1
+    end
+end
+
+function run_scan(f, starts::Vector, inputs::Vector, dim::Int, reverse::Bool)
+    roots, step, task = Roots(), Step(f, nothing), current_task()
+    init, xs = encode(roots, starts)::Arg, encode(roots, inputs)::Arg
+    last, ys = Ref(C_NULL), Ref(C_NULL)
+    callback = @cfunction(take_step, Int32, (Ref{Step}, Ptr{Cvoid}, Ptr{Cvoid}, Ptr{Ptr{Cvoid}}, Ptr{Ptr{Cvoid}}))
+    # If `f` yields, the library's frames must go on in the thread that they began in.
+    was_sticky, task.sticky = task.sticky, true
+    status = GC.@preserve roots @ccall library.ins_scan(
+        callback::Ptr{Cvoid}, step::Ref{Step}, init::Arg, xs::Arg, (dim - 1)::Cptrdiff_t, reverse::Bool,
+        last::Ref{Ptr{Cvoid}}, ys::Ref{Ptr{Cvoid}})::Int32
+    task.sticky = was_sticky
+    step.exception === nothing || throw(step.exception)
+    check(status)
+    return decode(Handle(last[])), decode(Handle(ys[]))
+end

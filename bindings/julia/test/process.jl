@@ -1,0 +1,64 @@
+# Whole processes: each way to choose backends, threads and memory. `INSIGHT_TEST_GPUS` is a folder
+# with the plugins of the simulated GPUs `narrow` and `sim`.
+
+const GPUS = ENV["INSIGHT_TEST_GPUS"]
+
+"What some code prints in a process of its own, far from the package."
+function printed(code; threads = 1, gpus = GPUS)
+    julia = `$(Base.julia_cmd()) --startup-file=no --threads=$threads -e "using Insight; $code"`
+    variables = ("INSIGHT_BACKEND_PATH" => gpus, "INSIGHT_BACKENDS" => nothing, "INSIGHT_DEVICE" => nothing)
+    return readchomp(setenv(addenv(julia, variables...); dir = tempdir()))
+end
+
+const REPORT = """
+    for kind in (:cpu, 0, :gpu, 1) print(Int(Insight.has_device(kind))) end
+    for device in Insight.devices() print(" ", device) end
+"""
+const HOME = "print(Insight.device(Insight.ones(1)), ' ')"
+const OPEN = """print(contains(read("/proc/self/maps", String), r"(sim|narrow)_backend"), ' ')"""
+const ATTEMPT = "attempt(names) = try Insight.init(names) catch e; print(first(e.msg, 32), ' ') end"
+
+for (code, expected) in [
+    "print(Insight.is_initialized(), ' '); $HOME; Insight.init([])" => "true cpu 1111 cpu narrow:0",
+    "Insight.init()" => "1111 cpu narrow:0",
+    "Insight.init([])" => "0000",
+    "Insight.init([\"cpu\"]); Insight.devices(); $OPEN" => "false 1100 cpu",
+    "Insight.init([:cpu, :sim, :narrow])" => "1111 cpu sim:0 narrow:0",
+    "Insight.init([\"sim\"]); $HOME" => "sim:0 0011 sim:0",
+    "$ATTEMPT; attempt([:cpu, :acme]); attempt([:cpu]); attempt([:sim])" =>
+        "Failed to load GPU backend: acme 1100 cpu",
+    "Insight.init([:cpu]); $HOME; Insight.load_backend(:sim)" => "cpu 1111 cpu sim:0",
+]
+    @test printed("$code\n$REPORT") == expected
+end
+@test printed("Insight.add_backend_search_path($(repr(GPUS)))\n$REPORT"; gpus = nothing) == "1111 cpu narrow:0"
+
+@test printed("""
+    totals, shared = zeros(4), InsightArray(zeros(4))
+    Threads.@threads for at in 1:4
+        for round in 1:10
+            totals[at] += sum(InsightArray([1.0, 2.0]) .* at)
+            shared[at] += 1
+            round == 5 && GC.gc(false)
+        end
+    end
+    print(totals, shared)
+    """; threads = 4) == "[30.0, 60.0, 90.0, 120.0][10.0, 10.0, 10.0, 10.0]"
+
+let x = Insight.ones(1 << 24, Float32), count = haskey(ENV, "INSIGHT_TEST_FULL") ? 2000 : 24
+    Insight.profile.reset_peak_memory()
+    for at in 1:count
+        Insight.eval(x .+ at)
+    end
+    @test 64 << 20 <= Insight.profile.memory().peak < 640 << 20
+end
+
+# A device with no 64-bit types takes Julia's integer literals, and indices, all the same.
+Insight.add_backend_search_path(GPUS)
+Insight.load_backend(:narrow)
+let host = Float32.(M), A = InsightArray(host; device = :narrow)
+    @test Insight.device(A .+ host).backend == "narrow"
+    @test (2 .* A .+ 1)[[3, 1], :] .^ 2 ≈ (2 .* host .+ 1)[[3, 1], :] .^ 2
+    @test A[A.>0.5] == host[host.>0.5] && count(>(0), A) === 10 && argmax(A) == argmax(host)
+    @test_throws "float64" A .* 0.1
+end
