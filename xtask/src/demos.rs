@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use crate::cargo::{self, Profile};
+use crate::install::{self, Binding};
 use crate::process::Run;
 use crate::stage;
 
@@ -19,6 +20,7 @@ pub(crate) enum Language {
     Rust,
     Python,
     Lua,
+    Julia,
     /// Every language that is installed
     All,
 }
@@ -60,6 +62,15 @@ const SCRIPTED: &[Scripted] = &[
         stage: |lua, profile| {
             Ok(vec![("LUA_CPATH", stage::lua(lua, profile)?.join("?.so").into())])
         },
+    },
+    Scripted {
+        language: Language::Julia,
+        name: "julia",
+        extension: "jl",
+        interpreters: &["julia"],
+        probe: install::JULIA_PROBE,
+        demanding: &[],
+        stage: |_, profile| install::julia_variables(&install::staged(Binding::Julia, profile)?),
     },
 ];
 

@@ -7,12 +7,14 @@ mod codegen;
 mod demos;
 mod dist;
 mod files;
+mod install;
 mod process;
 mod python;
 mod stage;
 mod test;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -46,6 +48,13 @@ enum Task {
         #[arg(long, value_enum, default_value_t)]
         profile: Profile,
     },
+    /// Install the C library or the Julia package in a folder
+    Install {
+        binding: install::Binding,
+        prefix: PathBuf,
+        #[arg(long, value_enum, default_value_t)]
+        profile: Profile,
+    },
     /// Write the wrappers and the reference page that follow from the registry
     Codegen,
     /// Run the lints and the tests
@@ -63,6 +72,7 @@ fn main() -> ExitCode {
             demos::run(lang, name.as_deref(), profile, &arguments)
         }
         Task::Dist { profile } => dist::run(profile).map(|folder| println!("{}", folder.display())),
+        Task::Install { binding, prefix, profile } => install::run(binding, &prefix, profile),
         Task::Codegen => codegen::run(false),
         Task::Test(options) => test::run(&options),
         Task::Bench(options) => bench::run(&options),

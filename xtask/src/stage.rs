@@ -67,6 +67,11 @@ pub(crate) fn lua(interpreter: &str, profile: Profile) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Builds the C library, and gives its file.
+pub(crate) fn c(profile: Profile) -> Result<PathBuf> {
+    library_file(&binding(profile, "insight-c")?, "insight_c").cloned()
+}
+
 /// Builds a binding's package, and gives the libraries of that build. For `dev` it is one of many.
 fn binding(profile: Profile, package: &str) -> Result<Vec<PathBuf>> {
     let mut build = dynamic_only(profile);

@@ -129,6 +129,30 @@ function Object{class}(positional...; named...) where {class}
     return call(CLASSES[class] * ".new", positional...; named...)
 end
 
+# As `open` does with a `do` block. A writer's file is put in place only if all went well.
+function Object{class}(work::Function, positional...; named...) where {class}
+    haskey(FUNCTIONS, CLASSES[class] * ".close") || throw(ArgumentError("a $class takes no `do` block"))
+    object = Object{class}(positional...; named...)
+    result = try
+        work(object)
+    catch
+        hasproperty(object, :discard) ? object.discard() : close(object)
+        rethrow()
+    end
+    close(object)
+    return result
+end
+
+Base.close(object::Object) = object.close()
+
+# Iterating a reader gives its blocks.
+Base.IteratorSize(::Type{<:Object}) = Base.SizeUnknown()
+
+function Base.iterate(reader::Object, _ = nothing)
+    block = reader.read()
+    return block === nothing ? nothing : (block, nothing)
+end
+
 Base.show(io::IO, ::Object{class}) where {class} = print(io, "Insight.", CLASSES[class], "(…)")
 Base.broadcastable(object::Object) = Ref(object)
 

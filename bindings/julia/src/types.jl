@@ -129,6 +129,8 @@ end
 "An object of one of the library's classes."
 struct Object{class}
     handle::Handle
+
+    Object{class}(handle::Handle) where {class} = new(handle)
 end
 
 function Base.deepcopy_internal(object::Object, ::IdDict)

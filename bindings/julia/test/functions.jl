@@ -27,6 +27,12 @@ let A = InsightArray(M)
         @test Insight.io.load_npz(path) == (a = A, v = V)
         @test_throws SystemError Insight.io.load(joinpath(folder, "absent.npy"))
         @test_throws Insight.InsightError Insight.io.load(path)
+
+        table = joinpath(folder, "table.csv")
+        @test_throws "halfway" Insight.io.CsvWriter(writer -> (writer.write(M); error("halfway")), table)
+        @test !isfile(table)
+        Insight.io.CsvWriter(writer -> writer.write(M), table)
+        @test Insight.io.CsvReader(collect, table; block = 2) == [M[1:2, :], M[3:3, :]]
     end
 
     @test_throws "count from 1" Insight.sum(A; axis = 0)
@@ -77,5 +83,5 @@ let A = InsightArray(M), decay(level, x) = level / 2 + x
     @test totals ≈ (1:5) + M'V && counts == fill(3, 5) && eltype(counts) === Int && nothing_else === nothing
 
     @test_throws "use `ifelse`" Insight.scan((most, x) -> (x > most ? x : most, x), 0.0, A)
-    @test_throws "traced" Insight.scan((count, x) -> (count + Int(x), x), 0, A)
+    @test_throws "element by element" Insight.scan((count, x) -> (count + Int(x), x), 0, A)
 end

@@ -1,7 +1,4 @@
-# Whole processes: each way to choose backends, threads and memory. `INSIGHT_TEST_GPUS` is a folder
-# with the plugins of the simulated GPUs `narrow` and `sim`.
-
-const GPUS = ENV["INSIGHT_TEST_GPUS"]
+# Whole processes: each way to choose backends, threads and memory.
 
 "What some code prints in a process of its own, far from the package."
 function printed(code; threads = 1, gpus = GPUS)
@@ -51,14 +48,4 @@ let x = Insight.ones(1 << 24, Float32), count = haskey(ENV, "INSIGHT_TEST_FULL")
         Insight.eval(x .+ at)
     end
     @test 64 << 20 <= Insight.profile.memory().peak < 640 << 20
-end
-
-# A device with no 64-bit types takes Julia's integer literals, and indices, all the same.
-Insight.add_backend_search_path(GPUS)
-Insight.load_backend(:narrow)
-let host = Float32.(M), A = InsightArray(host; device = :narrow)
-    @test Insight.device(A .+ host).backend == "narrow"
-    @test (2 .* A .+ 1)[[3, 1], :] .^ 2 ≈ (2 .* host .+ 1)[[3, 1], :] .^ 2
-    @test A[A.>0.5] == host[host.>0.5] && count(>(0), A) === 10 && argmax(A) == argmax(host)
-    @test_throws "float64" A .* 0.1
 end

@@ -4,11 +4,12 @@ using Insight, LinearAlgebra, Statistics, Test
 
 include("support.jl")
 
-const FILES = ["array", "broadcast", "reductions", "linalg", "functions", "process"]
+# The last adds a GPU to this process.
+const FILES = ["array", "broadcast", "reductions", "linalg", "functions", "process", "examples", "gpu"]
 
 @testset verbose = true "Insight" begin
     @test isempty(detect_ambiguities(Insight.Internal))
-    @testset "$name" for name in (isempty(ARGS) ? FILES : ARGS)
+    @testset "$name" for name in (isempty(ARGS) ? FILES : splice!(ARGS, eachindex(ARGS)))
         include("$name.jl")
     end
 end

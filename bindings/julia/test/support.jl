@@ -6,6 +6,19 @@ const CUBE = reshape([(7k % 24) - 11 for k in 1:24], 2, 3, 4)
 const V = [2.5, -1.0, 4.0]
 const Z = M .+ reverse(M) .* im
 
+"The folder with the plugins of the simulated GPUs `narrow` and `sim`."
+const GPUS = ENV["INSIGHT_TEST_PLUGINS"]
+
+"What a demo prints."
+function demo(name)
+    file = joinpath(pkgdir(Insight), "examples", "$name.jl")
+    mktemp() do path, io
+        redirect_stdout(() -> Base.include(Module(), file), io)
+        close(io)
+        read(path, String)
+    end
+end
+
 to_host(x) = x
 to_host(x::InsightArray) = Array(x)
 to_host(x::Tuple) = map(to_host, x)

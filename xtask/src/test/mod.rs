@@ -6,6 +6,7 @@ mod example;
 mod gpus;
 mod lints;
 mod lua;
+mod native;
 mod needs;
 mod programs;
 mod snapshot;
@@ -24,11 +25,14 @@ use programs::with;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The suites to run [default: all but downstream, wheel and rock]
+    /// The suites to run [default: all but downstream, wheel, rock and install]
     suites: Vec<Suite>,
     /// Run every check on the GPU backends in place of a sample, and every suite
     #[arg(long)]
     full: bool,
+    /// The profile of what the suite `install` installs
+    #[arg(long, value_enum, default_value_t)]
+    profile: Profile,
 }
 
 /// In the order in which they run.
@@ -66,6 +70,10 @@ enum Suite {
     Cuda,
     /// The `dist` folder's programs and plugins, and the example plugin, as whole processes
     Gpus,
+    /// The C library, from C and C++ and under valgrind
+    C,
+    /// The Julia package against Base, and its demos
+    Julia,
     /// luacheck, and the Lua binding and its demos on Lua 5.4 and LuaJIT
     // Its second module takes the first's place in `target`, so a later suite would build that again.
     Lua,
@@ -78,6 +86,9 @@ enum Suite {
     /// The radar demo, on each Lua's rock in a tree outside the checkout. It too runs only when
     /// named, or with `--full`
     Rock,
+    /// The C example and Julia's radar demo, as installed outside the checkout. It too runs only
+    /// when named, or with `--full`
+    Install,
 }
 
 /// The packages whose tests need more than Rust, and so belong to other suites than `Crates`.
@@ -98,9 +109,10 @@ enum Depth {
 }
 
 /// Runs the suites, or all, and goes on after a failure so that one run shows every one.
-pub(crate) fn run(Options { suites, full }: &Options) -> Result<()> {
-    let is_usual =
-        |suite: &&Suite| *full || !matches!(suite, Suite::Downstream | Suite::Wheel | Suite::Rock);
+pub(crate) fn run(Options { suites, full, profile }: &Options) -> Result<()> {
+    let is_usual = |suite: &&Suite| {
+        *full || !matches!(suite, Suite::Downstream | Suite::Wheel | Suite::Rock | Suite::Install)
+    };
     let usual = Suite::value_variants().iter().filter(is_usual);
     let suites: Vec<_> = if suites.is_empty() { usual.collect() } else { suites.iter().collect() };
     let depth = if *full { Depth::Full } else { Depth::Sample };
@@ -111,12 +123,13 @@ pub(crate) fn run(Options { suites, full }: &Options) -> Result<()> {
         let name = value.get_name();
         eprintln!("\n== {name} ==");
         let start = Instant::now();
-        let (failed, verdict) = match suite.run(depth).map_err(anyhow::Error::downcast::<Missing>) {
-            Ok(()) => (false, "passed".into()),
-            Err(Ok(how)) if in_ci => (true, format!("FAILED: CI may not skip; {how}")),
-            Err(Ok(how)) => (false, format!("skipped; to enable it, {how}")),
-            Err(Err(error)) => (true, format!("FAILED: {error:#}")),
-        };
+        let (failed, verdict) =
+            match suite.run(depth, *profile).map_err(anyhow::Error::downcast::<Missing>) {
+                Ok(()) => (false, "passed".into()),
+                Err(Ok(how)) if in_ci => (true, format!("FAILED: CI may not skip; {how}")),
+                Err(Ok(how)) => (false, format!("skipped; to enable it, {how}")),
+                Err(Err(error)) => (true, format!("FAILED: {error:#}")),
+            };
         failures += usize::from(failed);
         summary += &format!("\n{name:11}{:4} s  {verdict}", start.elapsed().as_secs());
     }
@@ -126,7 +139,7 @@ pub(crate) fn run(Options { suites, full }: &Options) -> Result<()> {
 }
 
 impl Suite {
-    fn run(self, depth: Depth) -> Result<()> {
+    fn run(self, depth: Depth, profile: Profile) -> Result<()> {
         match self {
             Self::Format => lints::format(),
             Self::Clippy => lints::clippy(),
@@ -156,10 +169,13 @@ impl Suite {
             Self::Wgpu => gpus::wgpu(depth),
             Self::Cuda => gpus::cuda(depth),
             Self::Gpus => gpus::processes(),
+            Self::C => native::c(),
+            Self::Julia => native::julia(depth),
             Self::Lua => lua::run(),
             Self::Downstream => downstream::run(),
             Self::Wheel => bindings::wheel(),
             Self::Rock => lua::rock(),
+            Self::Install => native::installed(profile),
         }
     }
 }

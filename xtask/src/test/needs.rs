@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 
 use crate::process::Run;
-use crate::{cargo, python};
+use crate::{cargo, install, python};
 
 /// Why a suite cannot run here, as the way to enable it.
 #[derive(Debug)]
@@ -39,6 +39,12 @@ pub(super) fn program(name: &str, package: &str) -> Result<()> {
 pub(super) fn lua(name: &str) -> Result<()> {
     let present = Command::new(name).arg("-v").succeeds();
     ensure!(present, Missing(format!("install `{name}` (on Debian, {name})")));
+    Ok(())
+}
+
+pub(super) fn julia() -> Result<()> {
+    let present = Command::new("julia").args(install::JULIA_PROBE).succeeds();
+    ensure!(present, Missing("install Julia 1.12 or later (conda-forge has `julia`)".into()));
     Ok(())
 }
 
