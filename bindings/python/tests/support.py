@@ -62,14 +62,8 @@ def arrays(draw, dtype=ANY_DTYPE, shape=ANY_SHAPE, special=False):
     return x
 
 
-# Hypothesis tries the first of these first, so that is the one that takes most work.
-precisions = st.sampled_from(
-    [
-        np.dtype(name)
-        for name in ("complex64", "float32", "complex128", "float64")
-        if ins.get_device().supports(name)
-    ]
-)
+# Hypothesis tries the first one first. A GPU gets few examples, and spends them on single precision.
+precisions = st.sampled_from(["c8", "f4"] + ["c16", "f8"] * ON_CPU).map(np.dtype)
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
 
