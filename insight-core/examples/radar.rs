@@ -103,7 +103,7 @@ fn simulate() -> Result<(Array, Array)> {
     for Target { metres, speed, decibels } in PLANTED {
         let doppler = phasor(&pulse * (TAU * speed / SPEED_PER_BIN / PULSES as f64))?;
         let echo = doppler * chirp(&(&n - metres / METRES_PER_SAMPLE))?;
-        echoes = echoes + echo * 10f64.powf(decibels / 20.0);
+        echoes += echo * 10f64.powf(decibels / 20.0);
     }
     Ok((echoes.eval()?, chirp(&n.slice(s![..CHIRP])?)?.eval()?))
 }
