@@ -30,8 +30,16 @@ def check(name, *args, ulps=32, **options):
 
 @pytest.mark.parametrize(
     "name",
-    "convolve correlate convolve2d correlate2d fftconvolve oaconvolve "
-    "choose_conv_method correlation_lags".split(),
+    [
+        "convolve",
+        "correlate",
+        "convolve2d",
+        "correlate2d",
+        "fftconvolve",
+        "oaconvolve",
+        "choose_conv_method",
+        "correlation_lags",
+    ],
 )
 def test_the_parameters_and_defaults_are_those_of_scipy(name):
     def defaults(module):
@@ -56,7 +64,12 @@ def test_each_method_on_any_device(seed):
 @pytest.mark.parametrize("name", ["convolve", "correlate"])
 def test_shapes_and_dtypes(name, method, mode):
     lines = itertools.product([(1,), (2,), (7,), (10,)], repeat=2)
-    others = [((6, 7), (3, 2)), ((2, 3), (5, 6)), ((4, 5), (1, 3)), ((4, 3, 5), (2, 3, 2))]
+    others = [
+        ((6, 7), (3, 2)),
+        ((2, 3), (5, 6)),
+        ((4, 5), (1, 3)),
+        ((4, 3, 5), (2, 3, 2)),
+    ]
     crossed = [] if mode == "valid" else [((6, 2), (3, 5)), ((1, 5), (4, 1))]
     dtypes = itertools.cycle(
         [("f4", "f4"), ("f8", "f8"), ("c8", "c8"), ("i4", "i4"), ("f8", "c16")]
@@ -72,7 +85,14 @@ def test_a_kernel_longer_than_the_signal():
 
 
 def test_promotion_scalars_and_views():
-    for s, t in [("f4", "f8"), ("i2", "f4"), ("u1", "i1"), ("?", "?"), ("u1", "u1")]:
+    for s, t in [
+        ("f4", "f8"),
+        ("c8", "f8"),
+        ("i2", "f4"),
+        ("u1", "i1"),
+        ("?", "?"),
+        ("u1", "u1"),
+    ]:
         check("convolve", noise(9, s), noise(4, t))
     check("fftconvolve", noise(9, "i4"), noise(4, "i2"))
     for name in ["convolve", "correlate", "fftconvolve"]:
@@ -138,6 +158,18 @@ def test_frames_batches_and_broadcasting(a, b, axes, dtype, mode):
     assert_same(ins.signal.oaconvolve(*args), expected, 32)
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "method"),
+    [((1 << 22,), (999,), "fft"), ((2048, 2048), (3, 3), "direct")],
+)
+def test_a_long_input_takes_little_memory_beyond_the_result(a, b, method):
+    x, kernel = ins.asarray(np.ones(a, "f4")), ins.asarray(np.ones(b, "f4"))
+    before = ins.profile.memory().held
+    ins.profile.reset_peak_memory()
+    ins.eval(ins.signal.convolve(x, kernel, "same", method))
+    assert ins.profile.memory().peak - before < 4 * x.size + (8 << 20)
+
+
 def test_direct_sums_across_blocks():
     for a, b in [((300_001,), (6,)), ((600, 500), (3, 4)), ((2, 150_000), (2, 3))]:
         x, kernel = noise(a), noise(b)
@@ -153,6 +185,8 @@ def test_every_boundary(name, boundary, mode):
         ((6, 7), (3, 3), "f4"),
         ((6, 7), (2, 4), "c16"),
         ((5, 4), (1, 1), "f8"),
+        ((5, 20), (3, 14), "f4"),
+        ((9, 4), (4, 1), "c8"),
         ((2, 3), (7, 8), "i4"),
     ]:
         check(name, noise(a, dtype), noise(b, dtype), mode, boundary, 3)

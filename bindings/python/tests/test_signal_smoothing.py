@@ -16,8 +16,17 @@ from test_signal_convolution import check, noise
 
 @pytest.mark.parametrize(
     "name",
-    "savgol_filter savgol_coeffs medfilt medfilt2d wiener detrend hilbert hilbert2 "
-    "resample".split(),
+    [
+        "savgol_filter",
+        "savgol_coeffs",
+        "medfilt",
+        "medfilt2d",
+        "wiener",
+        "detrend",
+        "hilbert",
+        "hilbert2",
+        "resample",
+    ],
 )
 def test_the_parameters_and_defaults_are_those_of_scipy(name):
     def defaults(module):
@@ -33,7 +42,7 @@ def test_each_function_on_any_device(seed):
     check("savgol_filter", x, 7, 2, 1)
     check("medfilt2d", image, ulps=0)
     check("medfilt", x, 33, ulps=0)
-    check("medfilt", x, 201, ulps=0)
+    check("medfilt2d", image, (7, 9), ulps=0)
     check("detrend", x)
     check("hilbert", x)
     check("hilbert2", image)
@@ -50,7 +59,16 @@ def test_savgol_filter(mode):
     signals = [((9,), "f8", 0), ((12, 3), "f4", 0), ((2, 11, 3), "i2", -2)]
     for fit, (shape, dtype, axis) in itertools.product(fits, signals):
         x = noise(shape, dtype)
-        check("savgol_filter", x, *fit, 0.5, axis, mode, 2.0, ulps=4096 // 64 ** (dtype == "f4"))
+        check(
+            "savgol_filter",
+            x,
+            *fit,
+            0.5,
+            axis,
+            mode,
+            2.0,
+            ulps=4096 // 64 ** (dtype == "f4"),
+        )
     if mode != "interp":
         check("savgol_filter", noise(3, "f8"), 11, 2, mode=mode, ulps=256)
     x = noise(20, "c16")
@@ -98,8 +116,8 @@ def test_medfilt(shape, size):
 
 def test_medians_across_blocks():
     check("medfilt2d", noise((400, 700)), ulps=0)
-    check("medfilt", noise(40_000), 41, ulps=0)
-    check("medfilt", noise(40_000), 301, ulps=0)
+    check("medfilt2d", noise((120, 600)), (5, 11), ulps=0)
+    check("medfilt", noise(70_000), 301, ulps=0)
 
 
 def test_medfilt_of_little_or_nothing():
@@ -202,7 +220,7 @@ def test_cwt(dtype):
 
 def test_a_tone_stands_out_at_the_width_that_matches_it():
     tone, widths = np.cos(0.25 * np.arange(1000)), range(5, 40)
-    rows = ins.signal.cwt(tone, "morlet2", widths)
+    rows = ins.signal.cwt(tone, ins.signal.morlet2, widths)
     assert widths[int(abs(rows[:, 500]).argmax())] == 5 / 0.25
 
 
@@ -216,6 +234,7 @@ X = np.ones(9)
         ("savgol_filter", (X, 11, 3), ValueError, "interp"),
         ("savgol_filter", (X, 5, 3, 1, 0.0), ValueError, "delta"),
         ("savgol_coeffs", (101, 100), ValueError, "too high"),
+        ("savgol_coeffs", (2**62, 2**33), ValueError, "too high"),
         ("savgol_coeffs", (5, 2, 0, 1.0, 5), ValueError, "pos"),
         ("medfilt", (X, 4), ValueError, "odd"),
         ("medfilt", (X, (3, 3)), ValueError, "each axis"),

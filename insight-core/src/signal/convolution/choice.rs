@@ -3,13 +3,17 @@
 use std::time::{Duration, Instant};
 
 use super::direct::{self, is_finite};
+use super::excerpt::only_wide_axis;
 use super::fourier::Plan;
 use super::options::{ConvolutionMethod, ConvolutionMode};
 use super::problem::Problem;
 use crate::{Array, DType, Result, round, square};
 
 /// The products that direct sums get through in the time of one of a plan's butterflies.
-const PRODUCTS_PER_BUTTERFLY: f64 = 1.5;
+const PRODUCTS_PER_BUTTERFLY: f64 = 1.0;
+
+/// Along one axis, the finite filter gets through this many times more.
+const FILTER_SPEEDUP: f64 = 4.0;
 
 /// What the launches of the transforms cost, however short they are, in products.
 const FFT_OVERHEAD: f64 = 2e5;
@@ -97,6 +101,8 @@ fn choose(problem: &Problem) -> Result<ConvolutionMethod> {
         spans.iter().map(|span| span.kept.len() as f64 * span.kernel as f64).product();
     // A complex product is four real ones, but a complex transform only two.
     let products = if dtype.is_complex() { 2.0 * products } else { products };
+    let is_filter = dtype.real().is_float() && only_wide_axis(kernel.shape()).is_some();
+    let products = if is_filter { products / FILTER_SPEEDUP } else { products };
     let slowdown = match products {
         ..FFT_OVERHEAD => 0.0,
         _ => products / (FFT_OVERHEAD + PRODUCTS_PER_BUTTERFLY * Plan::new(problem)?.work()),

@@ -57,6 +57,12 @@ pub(in crate::signal) fn excerpt(
     pad(&inside, widths, Boundary::constant(0))
 }
 
+/// The axis that a window lies along, if it has just one width but 1.
+pub(in crate::signal) fn only_wide_axis(widths: &[usize]) -> Option<usize> {
+    let elements: usize = widths.iter().product();
+    widths.iter().position(|&width| width > 1 && width == elements)
+}
+
 /// A view of every window that fits in `x`. It has a new last axis for each width but 1.
 pub(in crate::signal) fn windows(x: &Array, widths: &[usize]) -> Result<Array> {
     let mut wide = (0..).zip(widths).filter(|&(_, &width)| width > 1);

@@ -15,7 +15,7 @@ use crate::{Array, DType, Result, multiply, result_type};
 const SHORTEST_FRAME: usize = 64;
 
 /// Above this length, a transform leaves the cache.
-const LONGEST_CACHED: usize = 1 << 16;
+const LONGEST_CACHED: usize = 1 << 15;
 
 /// Fewer signals than this are worked together, since joining them would take much memory.
 const SMALLEST_BATCH: usize = 8;
@@ -153,11 +153,11 @@ impl<'a> Plan<'a> {
     ) -> Result<Array> {
         let (axis, step) = (pass.axis as isize, pass.kept.len());
         let reach = self.problem.spans[pass.axis].reach();
-        // A new first axis counts the frames, so the others keep their numbers from the end.
         let pieces = Blocks::new(pass.frames, frame_bytes, signal.device()).join(axis, |some| {
             let start = reach.start + (some.start * step) as isize;
             let stretch = excerpt(signal, pass.axis, start, (some.len() - 1) * step + pass.n)?;
             let frames = stretch.astype(self.dtype)?.sliding_window(pass.n, step, axis)?;
+            // With the frames along a new first axis, the others keep their numbers from the end.
             let frames = frames.moveaxis([axis, -1], [0, axis + 1])?;
             self.circular(&frames, spectrum)?.moveaxis(0, axis)
         })?;

@@ -11,7 +11,7 @@ mod problem;
 
 pub use choice::{ConvolutionTimes, choose_conv_method, measure_conv_methods};
 pub(super) use direct::weighted_sums;
-pub(super) use excerpt::{Reach, excerpt, extents, sweep, windows};
+pub(super) use excerpt::{Reach, excerpt, extents, only_wide_axis, sweep, windows};
 pub use functions::{convolve, correlate, correlation_lags, fftconvolve, oaconvolve};
 pub use options::{Convolution, Convolution2d, ConvolutionMethod, ConvolutionMode, FftConvolution};
 pub use planar::{convolve2d, correlate2d};

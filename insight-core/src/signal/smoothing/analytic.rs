@@ -79,7 +79,7 @@ pub fn hilbert2(x: &Array, options: Hilbert2) -> Result<Array> {
     if (axes[0] - axes[1]) % x.ndim() as isize == 0 {
         bail!(Value, "hilbert2: axes {axes:?} are one and the same");
     }
-    let along = |axis| Ok::<_, crate::Error>(fft::Options::default().n(x.extent(axis)?).axis(axis));
+    let along = |axis| x.extent(axis).map(|n| fft::Options::default().n(n).axis(axis));
     let one_sided = |spectrum: Array, axis| {
         let positive = spectrum.slice_axis(axis, 1..x.extent(axis)?.div_ceil(2))?;
         concat([spectrum.slice_axis(axis, ..1)?, multiply(positive, 2)?], axis)

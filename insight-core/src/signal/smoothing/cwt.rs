@@ -1,11 +1,11 @@
 //! The continuous wavelet transform.
 
-use std::f64::consts::PI;
-
 use crate::error::bail;
 use crate::signal::convolution::{ConvolutionMode, correlate};
+use crate::signal::host::{self, finite, listed};
 use crate::signal::table::table;
-use crate::{Array, Complex, DType, Device, Result, add, multiply, result_type, s, zeros};
+use crate::signal::waveforms::{morlet2_at, ricker_at};
+use crate::{Array, DType, Device, Result, result_type, s, zeros};
 
 /// A wavelet is cut off at this many times its width.
 const SUPPORT: f64 = 10.0;
@@ -25,21 +25,15 @@ impl Wavelet {
         self != Self::Ricker
     }
 
-    /// Its samples in a real precision. Where `points` is not whole, they are rounded up in number
-    /// and are a little off centre, as in SciPy.
-    fn sample(self, points: f64, width: f64, precision: DType, device: Device) -> Result<Array> {
-        let weighted = |factor: &dyn Fn(f64) -> f64| {
-            let value = |i: usize| {
-                let t = (i as f64 - (points - 1.0) / 2.0) / width;
-                factor(t) * (-t * t / 2.0).exp() / (width * PI.sqrt()).sqrt()
-            };
-            table(points.ceil() as usize, value, precision, device)
-        };
+    /// Its samples in the precision of a dtype, which is complex if it is. As in SciPy, a fraction
+    /// of a point gets a whole one, which leaves the wavelet a little off centre.
+    fn sample(self, points: f64, width: f64, dtype: DType, device: Device) -> Result<Array> {
+        let (count, offset) = (points.ceil() as usize, |at| at as f64 - (points - 1.0) / 2.0);
         match self {
-            Self::Ricker => weighted(&|t| (1.0 - t * t) * 2.0 / 3f64.sqrt()),
+            Self::Ricker => table(count, |at| ricker_at(offset(at), width), dtype.real(), device),
             Self::Morlet2(w) => {
-                let imaginary = multiply(weighted(&|t| (w * t).sin())?, Complex::new(0.0, 1.0))?;
-                add(weighted(&|t| (w * t).cos())?, imaginary)
+                let w = finite("cwt", "w", w)?;
+                host::array(&listed(count, |at| morlet2_at(offset(at), width, w))?, dtype, device)
             }
         }
     }
@@ -69,11 +63,6 @@ pub fn cwt(data: &Array, wavelet: Wavelet, widths: &[f64], options: Cwt) -> Resu
     if let Some(width) = widths.iter().find(|width| !(width.is_finite() && **width > 0.0)) {
         bail!(Value, "cwt: widths must be positive, not {width}");
     }
-    if let Wavelet::Morlet2(w) = wavelet
-        && !w.is_finite()
-    {
-        bail!(Value, "cwt: w cannot be {w}");
-    }
     let (len, device) = (data.extent(0)?, data.device());
     let least = |is_complex| if is_complex { DType::Complex64 } else { DType::F32 };
     let natural = least(wavelet.is_complex() || data.dtype().is_complex());
@@ -87,8 +76,7 @@ pub fn cwt(data: &Array, wavelet: Wavelet, widths: &[f64], options: Cwt) -> Resu
     }
     let x = data.astype(result_type(least(data.dtype().is_complex()), dtype.real()))?.eval()?;
     for (row, &width) in widths.iter().enumerate() {
-        let taps =
-            wavelet.sample((SUPPORT * width).min(len as f64), width, dtype.real(), device)?;
+        let taps = wavelet.sample((SUPPORT * width).min(len as f64), width, dtype, device)?;
         rows.assign(s![row], correlate(&x, &taps, ConvolutionMode::Same)?.astype(dtype)?)?;
     }
     Ok(rows)

@@ -9,6 +9,9 @@ use crate::error::bail;
 /// The recurrence's error grows as `exp(degree² / 2 points)`. This holds it to about 10⁻⁸.
 const MAX_SQUARED_DEGREE_PER_POINT: usize = 36;
 
+/// This is far beyond any use in smoothing, and bounds the work for each point.
+const MAX_DEGREE: usize = 256;
+
 /// Gram's polynomials up to a degree, over the points `0..points`.
 #[derive(Clone, Copy)]
 pub(super) struct Gram {
@@ -21,7 +24,7 @@ impl Gram {
         if degree >= points {
             bail!(Value, "{name}: polyorder ({degree}) must be less than window_length ({points})");
         }
-        if degree.saturating_mul(degree) / MAX_SQUARED_DEGREE_PER_POINT > points {
+        if degree > MAX_DEGREE || degree * degree / MAX_SQUARED_DEGREE_PER_POINT > points {
             bail!(Value, "{name}: polyorder {degree} is too high to fit {points} points reliably");
         }
         Ok(Self { points, degree })

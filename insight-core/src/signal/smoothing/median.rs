@@ -2,7 +2,7 @@
 
 use super::{network, selection, window_size};
 use crate::error::bail;
-use crate::signal::convolution::{extents, sweep};
+use crate::signal::convolution::{extents, only_wide_axis, sweep};
 use crate::{Array, DType, Result, atleast_1d};
 
 /// The median of a window around each element, with zeros beyond the edges.
@@ -35,21 +35,21 @@ fn medians(name: &str, x: &Array, size: &[usize]) -> Result<Array> {
         bail!(DType, "{name} does not take {dtype}");
     }
     let shape = extents(x)?;
-    let reaches = window_size::centred(&format!("{name}: kernel_size"), size, &shape)?;
+    let widths = window_size::widths(&format!("{name}: kernel_size"), size, &shape)?;
     if size.iter().any(|width| width % 2 == 0) {
         bail!(Value, "{name}: each width in kernel_size must be odd, not {size:?}");
     }
-    let widths: Vec<_> = reaches.iter().map(|reach| reach.width).collect();
-    let elements: usize = widths.iter().product();
-    if x.size() == 0 || elements == 1 {
+    if x.size() == 0 || widths.iter().all(|&width| width == 1) {
         return Ok(x.clone());
     }
     if widths.iter().zip(&shape).any(|(width, len)| width > len) {
         log::warn!("{name}: kernel_size {size:?} exceeds shape {shape:?}; the rest is zeros");
     }
+    let reaches = window_size::centred(&widths, &shape);
+    let widths: Vec<_> = reaches.iter().map(|reach| reach.width).collect();
     if network::suits(&widths) {
         sweep(x, &reaches, dtype.size(), |block| network::medians(block, &widths))
-    } else if let Some(axis) = selection::long_axis(&widths) {
+    } else if let Some(axis) = only_wide_axis(&widths) {
         selection::medians_along(x, reaches[axis], axis)
     } else {
         sweep(x, &reaches, selection::BYTES, |block| selection::medians(block, &widths))

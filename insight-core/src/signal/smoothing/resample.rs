@@ -88,10 +88,6 @@ fn taper(window: &Window, x: &Array, is_real: bool) -> Result<Array> {
     // As in SciPy, a window promotes only a spectrum that has both sides.
     let dtype = |own| if is_real { x.dtype() } else { result_type(x.dtype(), own).real() };
     let weights = match window {
-        Window::Weights(weights) if weights.shape() != [len] || weights.dtype().is_complex() => {
-            let (shape, dtype) = (weights.shape(), weights.dtype());
-            bail!(Shape, "resample: window must be {len} real weights, not {shape:?} of {dtype}")
-        }
         Window::Weights(weights) => window.sample(len, len, dtype(weights.dtype()), device)?,
         _ => {
             let dtype = dtype(device.default_dtype(DType::F64));
@@ -130,10 +126,10 @@ fn both_sides(spectrum: &Array, len: usize, num: usize) -> Result<Array> {
     let (half, bins) = (shorter / 2, |from: usize, to: usize| spectrum.slice_axis(-1, from..to));
     let mut positive = bins(0, shorter.div_ceil(2))?;
     let mut negative = bins(len - (shorter - 1) / 2, len)?;
-    if shorter % 2 == 0 && num < len {
+    if shorter.is_multiple_of(2) && num < len {
         let pair = add(bins(half, half + 1)?, bins(len - half, len - half + 1)?)?;
         positive = concat([positive, pair], -1)?;
-    } else if shorter % 2 == 0 {
+    } else if shorter.is_multiple_of(2) {
         let share = multiply(bins(half, half + 1)?, 0.5)?;
         (positive, negative) = (concat([&positive, &share], -1)?, concat([share, negative], -1)?);
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::gram::Gram;
 use crate::error::bail;
 use crate::signal::convolution::{Reach, extents, inexact, weighted_sums};
+use crate::signal::host::listed;
 use crate::signal::table::table;
 use crate::stencil::{Boundary, pad};
 use crate::{Array, DType, Device, Index, Result, matmul, s};
@@ -126,9 +127,11 @@ impl Fit {
     fn values(&self, windows: &Array, points: Range<usize>) -> Result<Array> {
         let terms = self.gram.degree + 1;
         let basis = |points: Range<usize>, deriv, scale: f64| {
-            let value = |at| self.gram.at((points.start + at / terms) as f64, deriv)[at % terms];
-            let (len, dtype) = (points.len() * terms, windows.dtype().real());
-            table(len, |at| value(at) * scale, dtype, windows.device())?
+            let mut values = listed(points.len().saturating_mul(terms), |_| 0.0)?;
+            for (row, point) in values.chunks_exact_mut(terms).zip(points.clone()) {
+                row.copy_from_slice(&self.gram.at(point as f64, deriv));
+            }
+            table(values.len(), |at| values[at] * scale, windows.dtype().real(), windows.device())?
                 .reshape([points.len(), terms])
         };
         let coefficients = matmul(windows, &basis(0..self.gram.points, 0, 1.0)?)?;

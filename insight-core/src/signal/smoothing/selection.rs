@@ -3,15 +3,22 @@
 
 use crate::signal::blocks::Blocks;
 use crate::signal::convolution::{Reach, excerpt, windows};
-use crate::{Array, CumulativeOptions, DType, Result, ScatterMode, SortOptions};
+use crate::{Array, CumulativeOptions, DType, Result, SortOptions};
 use crate::{add, arange, argsort, bitwise_and, cumulative_sum, equal, eval, greater, isnan};
-use crate::{less, less_equal, minimum, scatter, sort, subtract, where_};
+use crate::{less, less_equal, minimum, sort, subtract, where_, zeros};
 
 /// The temporaries of one window. Small blocks have short ranks, and so take few rounds.
-pub(super) const BYTES: usize = 32;
+pub(super) const BYTES: usize = 16;
 
-/// Along one axis, a window wider than this is not worth looking through in each round.
-const MAX_COUNTED_WIDTH: usize = 128;
+/// The elements of a list at some positions. Those are in range, so `take`'s check is spared.
+fn at(list: &Array, positions: &Array) -> Result<Array> {
+    list.gather(positions, 0, false)
+}
+
+/// A list with each element moved to its position in a permutation.
+fn moved_to(list: &Array, positions: &Array) -> Result<Array> {
+    list.scattered(positions, list, 0, None)
+}
 
 /// The powers of two that make up the ranks of so many elements, from the greatest.
 fn bits(len: usize) -> impl Iterator<Item = usize> {
@@ -26,27 +33,21 @@ pub(super) fn medians(x: &Array, widths: &[usize]) -> Result<Array> {
     let within: Vec<_> = (x.ndim()..all.ndim()).collect();
     let (half, last) = (widths.iter().product::<usize>() / 2, x.size() - 1);
 
-    let mut rank = x.device().scope(|| crate::zeros(&all.shape()[..x.ndim()], DType::I32))?;
+    let mut rank = x.device().scope(|| zeros(&all.shape()[..x.ndim()], DType::I32))?;
     for bit in bits(x.size()) {
         let higher = minimum(add(&rank, bit)?, last)?;
-        let pivot = in_order.take(&higher, 0)?.eval()?.expand_dims(&within[..])?;
+        let pivot = at(&in_order, &higher)?.eval()?.expand_dims(&within[..])?;
         let below = less(&all, pivot)?.sum_as(&within[..], DType::I32)?;
         rank = where_(less_equal(below, half)?, higher, rank)?.eval()?;
     }
-    let medians = in_order.take(&rank, 0)?;
+    let medians = at(&in_order, &rank)?;
     if !x.dtype().is_float() {
         return Ok(medians);
     }
     let mut wide = (0..).zip(widths).filter(|&(_, &width)| width > 1);
-    let spoilt = wide
-        .try_fold(isnan(x)?, |nan, (axis, &width)| nan.sliding_window(width, 1, axis)?.any(-1))?;
-    where_(spoilt, f64::NAN, medians)
-}
-
-/// The only axis of a window that is best left to [`medians_along`].
-pub(super) fn long_axis(widths: &[usize]) -> Option<usize> {
-    let elements: usize = widths.iter().product();
-    widths.iter().position(|&width| width == elements && width > MAX_COUNTED_WIDTH)
+    let greatest =
+        wide.try_fold(x.eval()?, |x, (axis, &width)| x.sliding_window(width, 1, axis)?.max(-1))?;
+    where_(isnan(&greatest)?, &greatest, medians)
 }
 
 /// The medians of windows that lie along one axis, in a time that hardly depends on their width.
@@ -73,7 +74,7 @@ fn running_medians(x: &Array, width: usize) -> Result<Array> {
     let (x, len) = (x.eval()?, x.size());
     let places = x.device().scope(|| arange(0, len, 1, DType::I32))?;
     let order = argsort(&x, SortOptions::default())?;
-    let mut ranks = scatter(&places, &order, &places, 0, ScatterMode::Replace)?;
+    let mut ranks = moved_to(&places, &order)?;
     let mut start = places.slice_axis(0, ..len + 1 - width)?;
     let (mut end, mut skipped) = (add(&start, width)?, start.full_like(width / 2)?);
     let count = |flags: &Array| {
@@ -88,9 +89,9 @@ fn running_medians(x: &Array, width: usize) -> Result<Array> {
             where_(is_low, lows_before, add(subtract(place, lows_before)?, &all_lows)?)
         };
         let next = moved(&places, &lows.slice_axis(0, ..len)?, &is_low)?;
-        ranks = scatter(&ranks, &next, &ranks, 0, ScatterMode::Replace)?;
+        ranks = moved_to(&ranks, &next)?;
 
-        let (before_start, before_end) = (lows.take(&start, 0)?, lows.take(&end, 0)?);
+        let (before_start, before_end) = (at(&lows, &start)?, at(&lows, &end)?);
         let inside = subtract(&before_end, &before_start)?;
         let stays_low = greater(&inside, &skipped)?;
         start = moved(&start, &before_start, &stays_low)?;
@@ -98,7 +99,7 @@ fn running_medians(x: &Array, width: usize) -> Result<Array> {
         skipped = where_(&stays_low, &skipped, subtract(&skipped, inside)?)?;
         eval([&start, &end, &skipped])?;
     }
-    let medians = x.take(&order.take(&ranks.take(&start, 0)?, 0)?, 0)?;
+    let medians = at(&x, &at(&order, &at(&ranks, &start)?)?)?;
     if !x.dtype().is_float() {
         return Ok(medians);
     }

@@ -2,7 +2,7 @@
 
 use super::window_size;
 use crate::error::bail;
-use crate::signal::convolution::{Reach, extents, sweep};
+use crate::signal::convolution::{extents, sweep};
 use crate::{Array, DType, Result, result_type};
 use crate::{add, divide, imag, less_equal, multiply, real, square, subtract, where_};
 
@@ -37,7 +37,7 @@ impl Wiener {
 ///
 /// The result is in double precision where the device has that.
 pub fn wiener(im: &Array, options: Wiener) -> Result<Array> {
-    let reaches = window_size::centred("wiener: mysize", &options.size, &extents(im)?)?;
+    let widths = window_size::widths("wiener: mysize", &options.size, &extents(im)?)?;
     if let Some(noise) = options.noise.filter(|noise| noise.is_nan() || *noise < 0.0) {
         bail!(Value, "wiener: noise is a power, and cannot be {noise}");
     }
@@ -46,8 +46,8 @@ pub fn wiener(im: &Array, options: Wiener) -> Result<Array> {
     if x.size() == 0 {
         return Ok(x);
     }
-    let mean = local_means(&x, &reaches)?;
-    let variance = subtract(local_means(&power(&x)?, &reaches)?, power(&mean)?)?;
+    let mean = local_means(&x, &widths)?;
+    let variance = subtract(local_means(&power(&x)?, &widths)?, power(&mean)?)?;
     let noise = match options.noise {
         Some(noise) => variance.full_like(noise)?,
         None => variance.mean(..)?,
@@ -65,10 +65,11 @@ fn power(x: &Array) -> Result<Array> {
 }
 
 /// A box is summed along one axis after another.
-fn local_means(x: &Array, reaches: &[Reach]) -> Result<Array> {
-    let elements: usize = reaches.iter().map(|reach| reach.width).product();
-    sweep(x, reaches, x.dtype().size(), |block| {
-        let sums = (0..).zip(reaches).try_fold(block.eval()?, |sums, (axis, reach)| {
+fn local_means(x: &Array, widths: &[usize]) -> Result<Array> {
+    let (elements, reaches) =
+        (widths.iter().product::<usize>(), window_size::centred(widths, x.shape()));
+    sweep(x, &reaches, x.dtype().size(), |block| {
+        let sums = (0..).zip(&reaches).try_fold(block.eval()?, |sums, (axis, reach)| {
             sums.sliding_window(reach.width, 1, axis)?.sum(-1)
         })?;
         divide(sums, elements)

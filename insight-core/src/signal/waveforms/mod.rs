@@ -11,7 +11,6 @@ pub use periodic::{sawtooth, square};
 pub use splines::{cubic, gauss_spline, quadratic};
 pub use sweeps::{Chirp, Gausspulse, Pulse, Sweep, chirp, gausspulse};
 pub use wavelets::{morlet2, ricker};
-#[allow(unused_imports)]
 pub(super) use wavelets::{morlet2_at, ricker_at};
 
 use crate::error::bail;
