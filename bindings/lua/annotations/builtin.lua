@@ -11,8 +11,8 @@
 ---@alias insight.ArrayLike insight.Array|insight.Scalar|table
 ---@alias insight.DeviceLike insight.Device|string
 
----An array; or where that would have no axes, its element.
----@alias insight.Result insight.Array|insight.Scalar
+---An array; or where that would have no axes, its element. Only the values tell which.
+---@alias insight.Result insight.Array|any
 
 ---A position, slices such as `"2:4, ::-1"`, an array of positions, a mask, or a table with one of
 ---those for each axis.

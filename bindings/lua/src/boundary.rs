@@ -1,13 +1,12 @@
 //! What surrounds every call from Lua: errors, panics, warnings and the garbage collector.
 
-use std::io::{self, Write};
-
 use insight_core::ErrorKind;
 use insight_registry::{guarded, take_warnings};
 use mlua::{Function, IntoLua, Lua, MultiValue, Value as LuaValue};
 
 use crate::failure::{Failure, Outcome, refuse};
-use crate::host::{Host, position};
+use crate::host::{Host, position, print_warning};
+use crate::types::{Object, userdata};
 
 /// A function that is written by hand, for what the registry cannot say.
 pub(crate) type Body = fn(&Lua, &[LuaValue]) -> Outcome;
@@ -32,9 +31,11 @@ fn finish(
     let (host, arguments) = (Host::of(lua), &*arguments.make_contiguous());
     let mut outcome = guarded(|| body(lua, arguments));
     if outcome.as_ref().is_err_and(|failure| failure.is(ErrorKind::OutOfMemory)) {
-        // The memory may all be garbage.
+        // The memory may all be garbage. But an object, such as a reader, may have moved on.
         host.collect()?;
-        outcome = guarded(|| body(lua, arguments));
+        if arguments.first().and_then(userdata::<Object>).is_none() {
+            outcome = guarded(|| body(lua, arguments));
+        }
     }
     let warned = take_warnings().into_iter().try_for_each(|text| warn(lua, &text));
     if host.pressure.is_due() {
@@ -55,11 +56,6 @@ fn warn(lua: &Lua, text: &str) -> Outcome<()> {
         None => print_warning(&text),
     }
     Ok(())
-}
-
-/// Lua's own `warn` is off by default, and LuaJIT has none.
-pub(crate) fn print_warning(text: &str) {
-    let _ = writeln!(io::stderr(), "insight: warning: {text}");
 }
 
 fn on_warning(lua: &Lua, arguments: &[LuaValue]) -> Outcome {

@@ -38,7 +38,8 @@ impl From<mlua::Error> for Failure {
     fn from(error: mlua::Error) -> Self {
         let is_memory = matches!(error, mlua::Error::MemoryError(_));
         let kind = if is_memory { ErrorKind::OutOfMemory } else { ErrorKind::Value };
-        Error::new(kind, error.to_string()).into()
+        // A traceback of the module's insides follows the first line.
+        Error::new(kind, error.to_string().lines().next().unwrap_or_default()).into()
     }
 }
 

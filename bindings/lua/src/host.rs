@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::io::{self, Write};
 
-use insight_registry::Pressure;
+use insight_registry::{Pressure, take_warnings};
 use mlua::{AppDataRef, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, ObjectLike, Table};
 
 use crate::failure::{Failure, Outcome};
@@ -73,6 +74,18 @@ impl Host {
         self.metatables.borrow_mut().insert(parts, metatable.clone());
         Ok(metatable)
     }
+}
+
+/// Closing the state drops its objects first, and a writer that was left open warns.
+impl Drop for Host {
+    fn drop(&mut self) {
+        take_warnings().iter().for_each(|text| print_warning(text));
+    }
+}
+
+/// Lua's own `warn` is off by default, and LuaJIT has none.
+pub(crate) fn print_warning(text: &str) {
+    let _ = writeln!(io::stderr(), "insight: warning: {text}");
 }
 
 /// The line of the user's code that is running, as Lua writes it before an error.

@@ -5,9 +5,9 @@ mod failure;
 
 mod host;
 
-mod boundary;
 mod types;
 
+mod boundary;
 mod read;
 mod write;
 

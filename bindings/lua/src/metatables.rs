@@ -44,7 +44,8 @@ pub(crate) fn register(lua: &Lua, classes: Table) -> mlua::Result<()> {
     define::<Device>(lua, "Device", &[&others, &show, &indexing(&methods, device_field)?])?;
 
     let method = boundary::function(lua, move |_, given| method(&classes, given))?;
-    let own = vec![("__index", method), ("__close", host.support.get("close")?)];
+    let (close, next_block) = (host.support.get("close")?, host.support.get("next_block")?);
+    let own = vec![("__index", method), ("__close", close), ("__call", next_block)];
     define::<Object>(lua, "Object", &[&own, &show])
 }
 

@@ -47,10 +47,20 @@ function support.constructing(new)
   end
 end
 
-function support.close(object)
-  if object.close then
-    object:close()
+-- After an error, a writer must not put half a file in the place of a whole one.
+function support.close(object, failure)
+  local close = failure ~= nil and object.discard or object.close
+  if close then
+    close(object)
   end
+end
+
+-- For `for block in reader do`.
+function support.next_block(object)
+  if not object.read then
+    error(tostring(object) .. " cannot be called, or run through", 2)
+  end
+  return object:read()
 end
 
 -- The digits of one of LuaJIT's 64-bit integers, or the parts of one of its complex numbers.

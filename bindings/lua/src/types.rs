@@ -6,9 +6,8 @@ use insight_core::{self as ins, Array, Scalar};
 use insight_registry::{Class, Handle};
 use mlua::{Lua, UserDataRef, Value as LuaValue};
 
-use crate::boundary::print_warning;
 use crate::failure::{Outcome, refuse};
-use crate::host::{Host, position};
+use crate::host::{Host, position, print_warning};
 
 /// A number that Lua has no type for: a complex one, or an integer that is too wide.
 pub(crate) struct Number(pub(crate) Scalar);

@@ -104,6 +104,35 @@ test("objects have methods", function()
   same(cpu:supports("int8"), true)
 end)
 
+test("a reader runs through its blocks", function()
+  local path, blocks = t.scratch() .. "/blocks.wav", {}
+  ins.io.write_audio(path, { 0.5, 0.25, -0.5 }, 8000)
+  local reader = ins.io.AudioReader { path, block = 2 }
+  reader:seek(1)
+  for block in reader do
+    blocks[#blocks + 1] = block:ravel():totable()
+  end
+  same(blocks, { { 0.5, 0.25 }, { -0.5 } })
+  same(reader:position(), 4)
+  fails("cannot be called", ins.random.Generator(1))
+  t.contains(t.process(("w = ins.io.AudioWriter(%q, 8000, 1)"):format(path)), "was not saved")
+end)
+
+if t.has_integers then
+  test("<close> closes a writer, or after an error discards it", function()
+    local path = t.scratch() .. "/closed.wav"
+    local write = load([[
+      local ins, path, samples, finish = ...
+      local writer <close> = ins.io.AudioWriter(path, 8000, 1)
+      writer:write(samples)
+      finish("stopped")
+    ]])
+    write(ins, path, { 0.5 }, tostring)
+    fails("stopped", write, ins, path, { 0.25 }, error)
+    same(ins.io.read_audio(path).samples:item(), 0.5)
+  end)
+end
+
 test("a misuse names the function and the argument", function()
   fails("sum: there is no `axes` in (x, axis, dtype, keepdims)", ins.sum, { x, axes = 1 })
   fails("sum: `axis` is given twice", ins.sum, { x, 1, axis = 1 })

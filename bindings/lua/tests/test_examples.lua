@@ -5,6 +5,7 @@ local test, same = t.test, t.same
 
 -- Each demo, a line of it, and how often that comes without a GPU and with one.
 local DEMOS = {
+  { "audio", "32000 frames, with RMS 0%.279", 1, 2 },
   { "basics", "The area under exp%(%-x²%) is 1%.77245", 1, 2 },
   { "fft", "120 Hz, amplitude 0%.5000", 1, 2 },
   { "linalg", "Every answer agrees with theory", 1, 2 },

@@ -122,7 +122,7 @@ fn clamped(number: i128) -> isize {
 fn recounted(message: &str) -> String {
     let (mut previous, mut is_counting) = ("", false);
     let words = message.split(' ').map(|word| {
-        let digits = word.trim_matches(['(', ')', ',', ';', ':']);
+        let digits = word.trim_matches(['(', ')', '[', ']', ',', ';', ':']);
         let number = digits.parse::<i128>().ok();
         is_counting = match number {
             Some(_) => is_counting || matches!(previous, "axis" | "axes" | "index" | "entry"),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use insight_core::Scalar;
-use insight_registry::lua::{methods, spelled};
+use insight_registry::lua::{methods, spelled, starts_with_array};
 use insight_registry::{Class, Function, Kind, MODULES, Module, Origin, Parameter, Record, Value};
 
 use crate::doc_lines;
@@ -52,8 +52,10 @@ fn comment(doc: &str) -> String {
 fn declare_class(module: &Module, class @ Class { name, doc }: &Class) -> String {
     let is_new = |it: &&Function| it.name == "new" && it.class().is_some_and(|it| it.name == *name);
     let calls = module.functions().find(is_new).map(|new| {
-        let plain = by_position(new).map(typed).collect::<Vec<_>>().join(", ");
-        let forms = [plain].into_iter().chain(named_forms(new));
+        let named = path(module, new) + ".Named";
+        let plain = parameters(new, &named).into_iter().map(|(name, kind)| name + ": " + &kind);
+        let plain = plain.collect::<Vec<_>>().join(", ");
+        let forms = [plain].into_iter().chain(short_forms(new, &named));
         forms.map(|form| format!("---@overload fun({form}): insight.{name}\n")).collect::<String>()
     });
     let table = ["insight", module.name, class.name].into_iter().filter(|part| !part.is_empty());
@@ -90,11 +92,19 @@ fn declare_record(Record { name, doc, fields }: &Record, is_in_order: bool) -> S
 }
 
 fn define(function: &Function, path: &str) -> String {
-    let mut text = format!("\n{}", comment(function.doc));
-    for parameter in by_position(function) {
-        let default = parameter.default().and_then(|value| literal(parameter.kind, value));
+    let named = format!("{path}.Named");
+    let fields = function.parameters.iter().filter(|it| it.name != "this" && !is_rest(it));
+    let fields: String = fields.map(|it| format!(", {}?: {}", name(it), taken(it.kind))).collect();
+    let mut text = match fields.is_empty() {
+        true => String::from("\n"),
+        false => format!("\n---@alias {named} {{ [integer]: any{fields} }}\n\n"),
+    };
+    text += &comment(function.doc);
+    let parameters = parameters(function, &named);
+    for (at, (name, kind)) in parameters.iter().enumerate() {
+        let default = by_position(function).nth(at).and_then(default);
         let note = default.map(|value| format!(" By default `{value}`.")).unwrap_or_default();
-        text += &format!("---@param {}{note}\n", typed(parameter).replacen(':', "", 1));
+        text += &format!("---@param {name} {kind}{note}\n");
     }
     let result = match function.result {
         Kind::Nothing | Kind::Update => String::new(),
@@ -103,44 +113,57 @@ fn define(function: &Function, path: &str) -> String {
             format!(": {}", given(kind))
         }
     };
-    text.extend(named_forms(function).map(|form| format!("---@overload fun({form}){result}\n")));
-    let names: Vec<_> = by_position(function).map(name).collect();
+    let forms = short_forms(function, &named);
+    text.extend(forms.map(|form| format!("---@overload fun({form}){result}\n")));
+    let names: Vec<_> = parameters.iter().map(|it| it.0.trim_end_matches('?')).collect();
     text + &format!("function {path}({}) end\n", names.join(", "))
+}
+
+fn is_rest(parameter: &Parameter) -> bool {
+    matches!(parameter.kind, Kind::Rest(_))
 }
 
 /// The parameters that can be given by position.
 fn by_position(function: &Function) -> impl Iterator<Item = &'static Parameter> + use<> {
     let all = function.parameters;
-    let rest = all.iter().position(|it| matches!(it.kind, Kind::Rest(_)));
-    all[..rest.map_or(all.len(), |rest| rest + 1)].iter().take_while(|it| !it.starts_named)
+    let count = all.iter().position(is_rest).map_or(all.len(), |rest| rest + 1);
+    all[..count].iter().take_while(|it| !it.starts_named)
 }
 
-/// The parameters of a call with names: all in one table, or the required ones before it.
-fn named_forms(function: &Function) -> impl Iterator<Item = String> {
-    let is_rest = |it: &Parameter| matches!(it.kind, Kind::Rest(_));
-    let required = by_position(function).take_while(|it| it.default().is_none() && !is_rest(it));
-    let (required, this) = (required.count(), function.parameters.first().map(|it| it.name));
-    let counts = BTreeSet::from([usize::from(this == Some("this")), required]);
-    counts.into_iter().filter(|&count| count < function.parameters.len()).map(move |count| {
-        let (before, within) = function.parameters.split_at(count);
-        let fields = within.iter().filter(|it| !is_rest(it));
-        let fields = fields.map(|it| format!(", {}?: {}", name(it), taken(it.kind)));
-        let before: String = before.iter().map(|it| typed(it) + ", ").collect();
-        format!("{before}named: {{ [integer]: any{} }}", fields.collect::<String>())
-    })
+/// The name and the type of each. A table of the type `named` may stand in for any that is
+/// optional, or come last.
+fn parameters(function: &Function, named: &str) -> Vec<(String, String)> {
+    let has_more = by_position(function).count() < function.parameters.len();
+    let typed = |it: &Parameter| match it.default() {
+        Some(_) => (name(it) + "?", format!("{}|{named}", taken(it.kind))),
+        None if is_rest(it) && has_more => (name(it), format!("{}|{named}", taken(it.kind))),
+        None => (name(it), taken(it.kind)),
+    };
+    let last = has_more && !function.parameters.iter().any(is_rest);
+    by_position(function).map(typed).chain(last.then(|| ("named?".into(), named.into()))).collect()
+}
+
+/// The calls whose table holds required arguments too: `f{x, y, a = 1}` and `x:f{y, a = 1}`.
+fn short_forms(function: &Function, named: &str) -> impl Iterator<Item = String> {
+    let is_required = |at| {
+        let parameter: Option<&Parameter> = function.parameters.get(at);
+        parameter.is_some_and(|it| it.default().is_none() && !is_rest(it))
+    };
+    let has_this = function.parameters.first().is_some_and(|it| it.name == "this");
+    let whole = (is_required(0) && !has_this).then(|| format!("named: {named}"));
+    let method = (is_required(1) && (has_this || starts_with_array(function))).then(|| {
+        let first = &function.parameters[0];
+        format!("{}: {}, named: {named}", name(first), taken(first.kind))
+    });
+    whole.into_iter().chain(method)
 }
 
 fn name(parameter: &Parameter) -> String {
-    match (parameter.name, parameter.kind) {
-        (_, Kind::Rest(_)) => "...".into(),
-        ("this", _) => "self".into(),
-        (name, _) => spelled(name),
+    match parameter.name {
+        _ if is_rest(parameter) => "...".into(),
+        "this" => "self".into(),
+        name => spelled(name),
     }
-}
-
-fn typed(parameter: &Parameter) -> String {
-    let mark = if parameter.default().is_some() { "?" } else { "" };
-    format!("{}{mark}: {}", name(parameter), taken(parameter.kind))
 }
 
 /// The type of a parameter.
@@ -192,7 +215,7 @@ fn given(kind: Kind) -> String {
 }
 
 /// A default as Lua counts and writes it, unless it is none.
-fn literal(kind: Kind, default: Value) -> Option<String> {
+fn default(parameter: &Parameter) -> Option<String> {
     fn write(value: &Value) -> String {
         match value {
             Value::List(items) => {
@@ -202,6 +225,6 @@ fn literal(kind: Kind, default: Value) -> Option<String> {
             other => other.to_string(),
         }
     }
-    let default = Origin::One.out(kind, default).expect("a default holds no array");
+    let default = Origin::One.out(parameter.kind, parameter.default()?).expect("it holds no array");
     (!matches!(default, Value::None)).then(|| write(&default))
 }
