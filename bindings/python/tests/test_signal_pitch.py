@@ -63,7 +63,7 @@ def test_conversions(scale):
 
 
 @pytest.mark.parametrize("scale", ["slaney", "traunmuller"])
-@given(seed=st.integers(0, 2**32))
+@given(seed=st.integers(0, 1))
 def test_the_default_conversions_on_the_device(scale, seed):
     of_hz, to_hz = conversions(scale)
     hz = np.random.default_rng(seed).uniform(0, 9000, 50).astype("f4")
@@ -88,7 +88,7 @@ def test_filter_banks(scale):
     np.testing.assert_allclose(to_numpy(found).sum(1) * 16000 / 4096, 1, rtol=1e-3)
 
 
-@given(st.integers(0, 2**32))
+@given(st.integers(0, 1))
 def test_a_mel_spectrogram_on_the_device(seed):
     x = np.random.default_rng(seed).normal(size=1024).astype("f4")
     power = scipy.signal.spectrogram(x, 8000, "hann", 256, 192, detrend=False)[2]

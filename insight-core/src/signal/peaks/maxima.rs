@@ -12,10 +12,10 @@ pub(super) fn edges(samples: &Samples) -> Result<(Array, Option<Array>)> {
         return Ok((samples.positions()?.slice(s![..0])?, None));
     }
     let (before, here, after) = (x.slice(s![..-2])?, x.slice(s![1..-1])?, x.slice(s![2..])?);
-    let rises = greater(&here, before)?;
-    let firsts = flatnonzero(&logical_and(&rises, greater_equal(&here, &after)?)?)?;
+    let rises_and = |ahead: Array| logical_and(greater(&here, &before)?, ahead);
+    let firsts = flatnonzero(&rises_and(greater_equal(&here, &after)?)?)?;
     let firsts = add(firsts.astype(samples.counter)?, 1)?.eval()?;
-    if !logical_and(rises, equal(here, after)?)?.any(..)?.item::<bool>()? {
+    if !rises_and(equal(&here, after)?)?.any(..)?.item::<bool>()? {
         return Ok((firsts, None));
     }
 

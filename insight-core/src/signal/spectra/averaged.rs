@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::options::{Average, Options, Periodogram, Welch};
-use super::segments::{Segments, arranged, energy, working_dtype};
+use super::segments::{Segments, arranged, energy, padded, working_dtype};
 use super::sizes::{Sizes, check_rate};
 use super::ticks::nothing;
 use crate::error::bail;
 use crate::signal::blocks::Blocks;
-use crate::{Array, Result, median, result_type, zeros};
+use crate::{Array, Result, median, result_type};
 use crate::{add, complex, conj, divide, imag, multiply, real};
-use crate::{broadcast_arrays, broadcast_shapes, concat, stack, unstack};
+use crate::{broadcast_arrays, broadcast_shapes, stack, unstack};
 
 /// What [`welch`], [`periodogram`] and [`csd`] give.
 #[derive(Clone, Debug)]
@@ -199,10 +199,7 @@ impl Pair {
             [before, &[x_len.min(y_len)], after].concat()
         });
         let len = x_len.max(y_len);
-        let [x, y] = timelines.map(|x| {
-            let missing = [outer(&x), vec![len - x.extent(-1)?]].concat();
-            concat([&x, &x.device().scope(|| zeros(missing, x.dtype()))?], -1)
-        });
+        let [x, y] = timelines.map(|x| padded(&x, -1, (0, len - x.extent(-1)?)));
         Ok(Self { name, timelines: [x?, y?], len, channels, axis, empty })
     }
 

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::options::{Options, Scaling};
+use super::segments::padded;
 use super::sizes::{Sizes, gain};
 use super::ticks::times;
 use crate::error::bail;
 use crate::signal::Window;
 use crate::signal::blocks::Blocks;
 use crate::signal::table::{promoted, table};
-use crate::stencil::{Boundary, pad};
 use crate::{Array, DType, Device, Result, concat, fft, linalg, result_type, where_};
 use crate::{add, divide, greater, multiply};
 
@@ -206,13 +206,6 @@ fn overlap_add(frames: &Array, step: usize) -> Result<Array> {
     let terms = count.min(layers);
     let pieces = padded(&pieces.flip(-2)?, -3, (terms - 1, terms - 1))?;
     linalg::diagonal(&pieces.sliding_window(terms, 1, -3)?.swapaxes(-3, -2)?, 0)?.sum(-1)
-}
-
-/// With zeros at the ends of an axis that is counted from the last.
-fn padded(x: &Array, axis: isize, widths: (usize, usize)) -> Result<Array> {
-    let mut all = vec![(0, 0); x.ndim()];
-    all[x.ndim() - axis.unsigned_abs()] = widths;
-    pad(x, all, Boundary::constant(0))
 }
 
 /// With its last two axes as one.

@@ -5,12 +5,11 @@ use std::ops::Range;
 use super::bands::{Bands, filters};
 use super::options::{MelSpectrogram, Options, Spectrogram, SpectrogramMode, Stft, StftBoundary};
 use super::scales::MelScale;
-use super::segments::{Segments, arranged, energy};
+use super::segments::{Segments, arranged, energy, padded};
 use super::sizes::{Sizes, check_rate};
 use super::ticks::nothing;
 use crate::error::bail;
 use crate::signal::table::brought;
-use crate::stencil::{Boundary, pad};
 use crate::{Array, Result, UnwrapOptions, abs, angle, concat, matmul, multiply, subtract, unwrap};
 
 /// What [`spectrogram`] and [`mel_spectrogram`] give.
@@ -144,10 +143,7 @@ pub(super) fn lead_out(timeline: &Array, sizes: Sizes, options: &Options) -> Res
 
 /// With the zeros that complete a last segment, if the options ask for them.
 pub(super) fn completed(timeline: &Array, sizes: Sizes, options: &Options) -> Result<Array> {
-    let mut widths = vec![(0, 0); timeline.ndim()];
-    if options.padded {
-        let short = sizes.nperseg as isize - timeline.extent(-1)? as isize;
-        widths[timeline.ndim() - 1].1 = short.rem_euclid(sizes.step as isize) as usize;
-    }
-    pad(timeline, widths, Boundary::constant(0))
+    let short = sizes.nperseg as isize - timeline.extent(-1)? as isize;
+    let zeros = if options.padded { short.rem_euclid(sizes.step as isize) as usize } else { 0 };
+    padded(timeline, -1, (0, zeros))
 }

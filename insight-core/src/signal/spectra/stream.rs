@@ -139,7 +139,7 @@ struct Total {
 impl Total {
     fn plus(so_far: &Option<Self>, term: Array) -> Result<Self> {
         let Some(Self { sum: before, excess }) = so_far else {
-            return Ok(Self { excess: term.full_like(0)?.eval()?, sum: term });
+            return Ok(Self { excess: term.full_like(0)?.eval()?, sum: term.eval()? });
         };
         let term = subtract(term, excess)?;
         let sum = add(before, &term)?;
