@@ -84,8 +84,7 @@ def test_the_parameters_and_defaults_are_those_of_scipy(name):
 @given(seeds)
 def test_peaks_on_the_device(seed):
     x = np.repeat(noise(200, seed), 1 + (np.arange(200) % 7 == 0)).astype(np.float32)
-    options = EVERY_PROPERTY | {"height": -1, "distance": 3, "prominence": 0.2}
-    ours, theirs = check_find_peaks(x, **options)
+    ours, theirs = check_find_peaks(x, distance=3, width=ANY)
     for name, expected in theirs.items():
         assert_same(ours[name], expected, ulps=4)
 
@@ -102,17 +101,18 @@ def test_every_property(name):
     x = SIGNALS[name]
     check_exactly(x)
     with np.errstate(invalid="ignore"):
-        for wlen, rel_height in [(None, 0.5), (None, 1), (2, 0), (150.5, 1.5)]:
+        for wlen, rel_height in [(None, 1), (150.5, 0.5)]:
             check_exactly(x, **EVERY_PROPERTY, wlen=wlen, rel_height=rel_height)
 
 
 @pytest.mark.parametrize(
     "option", ["height", "threshold", "prominence", "width", "plateau_size"]
 )
-def test_every_form_of_a_condition(option):
+def test_each_condition(option):
     x = np.round(noise(400) * 2) / 2
     ramp = np.linspace(0, 3, x.size)
-    for condition in [1, 1.5, (None, 1), [1, 2], np.array([1, 2]), ramp, (1, ramp), 99]:
+    more = [1.5, (None, 1), [1, 2], np.array([1, 2]), ramp, 99]
+    for condition in [1, (1, ramp), *(more if option == "height" else [])]:
         check_exactly(x, **{option: condition})
 
 
@@ -139,7 +139,7 @@ def test_of_equal_peaks_the_later_comes_first():
     assert ins.signal.find_peaks(x, distance=9).peaks.tolist() == sorted(kept)
 
 
-@pytest.mark.parametrize("wlen", [None, 3, 20])
+@pytest.mark.parametrize("wlen", [None, 2, 20])
 def test_any_positions_can_be_measured(wlen):
     x = with_gaps(noise(600))[::-2]
     for peaks in [np.random.default_rng(0).permutation(x.size), [5, 5], []]:

@@ -109,6 +109,14 @@ def test_faint_blocks_count_after_a_loud_one():
 
 
 @both
+def test_a_stream_lets_go_of_its_blocks(make, check):
+    stream, before = make(), ins.profile.memory().held
+    for _ in range(3):
+        stream.push(ins.asarray(noise(20_000)))
+        assert ins.profile.memory().held - before < 20_000
+
+
+@both
 def test_bad_options_are_refused_at_once(make, check):
     with pytest.raises(ValueError, match="Stream: noverlap"):
         make(noverlap=256)

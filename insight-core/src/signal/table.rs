@@ -9,6 +9,15 @@ pub(super) fn promoted<'a>(arrays: impl IntoIterator<Item = &'a Array>) -> DType
     if given.real().is_float() { given } else { DType::F64 }
 }
 
+/// Single precision where that holds a signal's values exactly, and otherwise double.
+pub(super) fn working_dtype(x: &Array) -> DType {
+    match x.dtype() {
+        dtype if dtype.real().is_float() => dtype,
+        dtype if dtype.size() <= 2 => DType::F32,
+        _ => DType::F64,
+    }
+}
+
 /// Coefficients from any device, in a dtype and on the device of the signal that they are for.
 pub(super) fn brought(values: &Array, dtype: DType, device: Device) -> Result<Array> {
     // Each device may lack the other's dtype.
@@ -22,12 +31,6 @@ pub(super) fn brought(values: &Array, dtype: DType, device: Device) -> Result<Ar
 /// Where doubles go that belong on a device: there, or on the CPU if it has none.
 pub(super) fn home_of_doubles(device: Device) -> Device {
     if device.supports(DType::F64) { device } else { Device::cpu().unwrap_or(device) }
-}
-
-/// `n` doubles in their [home](home_of_doubles) beside a signal; or singles if there is no CPU.
-pub(super) fn doubles(n: usize, value: impl Fn(usize) -> f64, beside: &Array) -> Result<Array> {
-    let device = home_of_doubles(beside.device());
-    table(n, value, device.default_dtype(DType::F64), device)
 }
 
 /// `n` floats, worked out on the host in double precision, which the device may lack.

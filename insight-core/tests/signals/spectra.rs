@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::f64::consts::TAU;
 
 use insight_core::signal::{self, Detrend, Scaling, Spectrogram, Welch, Window};
+use insight_core::signal::{Average, Bands, MelSpectrogram, SpectrogramMode, WelchStream};
+use insight_core::signal::{FindPeaks, Istft, Limits, Stft};
 use insight_core::{self as ins, Array, DType, ErrorKind, Result};
 
 use crate::assert_fails;
@@ -93,6 +95,40 @@ fn an_empty_signal_of_any_dtype_has_empty_results() -> Result<()> {
         for power in [mean, signal::spectrogram(&x, Spectrogram::default())?.power] {
             assert_eq!((power.shape(), power.dtype()), (x.shape(), DType::F64));
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn options_that_a_function_cannot_honour_are_errors() -> Result<()> {
+    let median = Welch::default().average(Average::Median);
+    assert_fails(WelchStream::new(median), ErrorKind::Value, "must be the mean");
+    let angles = MelSpectrogram::default().mode(SpectrogramMode::Angle);
+    let result = signal::mel_spectrogram(&sampled(9, f64::sin)?, Bands::new(2), angles);
+    assert_fails(result, ErrorKind::Value, "not Angle");
+    Ok(())
+}
+
+#[test]
+fn the_defaults_of_istft_undo_those_of_stft() -> Result<()> {
+    let x = sampled(1024, f64::sin)?;
+    let back = signal::istft(&signal::stft(&x, Stft::default())?.spectra, Istft::default())?.x;
+    assert!(ins::abs(back - x)?.max(..)?.item::<f64>()? < 1e-14);
+    Ok(())
+}
+
+#[test]
+fn ranges_limit_the_properties_of_peaks() -> Result<()> {
+    let x = ins::asarray([0, 1, 0, 2, 0, 3, 0])?;
+    let cases: [(Limits, &[f64]); 4] = [
+        ((..).into(), &[1.0, 2.0, 3.0]),
+        ((1.5..).into(), &[2.0, 3.0]),
+        ((..=2).into(), &[1.0, 2.0]),
+        ((2..=2).into(), &[2.0]),
+    ];
+    for (limits, expected) in cases {
+        let found = signal::find_peaks(&x, FindPeaks::default().height(limits))?;
+        assert_eq!(found.properties.peak_heights.unwrap().to_vec::<f64>()?, expected);
     }
     Ok(())
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::options::{Average, Options, Periodogram, Welch};
-use super::segments::{Segments, arranged, energy, padded, working_dtype};
+use super::segments::{Segments, arranged, energy, padded};
 use super::sizes::{Sizes, check_rate};
 use super::ticks::nothing;
 use crate::error::bail;
 use crate::signal::blocks::Blocks;
+use crate::signal::table::working_dtype;
 use crate::{Array, Result, median, result_type};
 use crate::{add, complex, conj, divide, imag, multiply, real};
 use crate::{broadcast_arrays, broadcast_shapes, stack, unstack};

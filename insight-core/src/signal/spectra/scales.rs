@@ -3,7 +3,8 @@
 use std::f64::consts::LN_10;
 
 use crate::error::bail;
-use crate::{Array, DType, Result, add, divide, multiply, subtract, where_};
+use crate::signal::table::working_dtype;
+use crate::{Array, DType, Result, add, divide, multiply, result_type, subtract, where_};
 use crate::{asinh, exp, expm1, less, log, log1p, maximum, minimum, sinh};
 
 /// A definition of the mel.
@@ -55,7 +56,7 @@ fn floats(name: &str, x: &Array) -> Result<Array> {
     match x.dtype() {
         dtype if dtype.is_complex() => bail!(DType, "{name} does not take {dtype}"),
         dtype if dtype.is_float() => Ok(x.clone()),
-        _ => x.astype(x.device().default_dtype(DType::F64)),
+        _ => x.astype(result_type(working_dtype(x), x.device().default_dtype(DType::F64))),
     }
 }
 

@@ -9,7 +9,7 @@ use super::sizes::{Sizes, gain};
 use super::ticks;
 use crate::signal::Window;
 use crate::signal::blocks::Blocks;
-use crate::signal::table::table;
+use crate::signal::table::{table, working_dtype};
 use crate::stencil::{Boundary, pad, roll};
 use crate::{Array, ArrayOrScalar, Axes, DType, Device, Result, concat, fft, full, zeros};
 use crate::{add, complex, imag, multiply, real, square, subtract};
@@ -28,15 +28,6 @@ pub(super) struct Segments {
     taper: ArrayOrScalar,
     /// For a linear trend: a rising line with mean 0 and norm 1.
     ramp: Option<Array>,
-}
-
-/// Single precision where that holds a signal's values exactly, and otherwise double.
-pub(super) fn working_dtype(x: &Array) -> DType {
-    match x.dtype() {
-        dtype if dtype.real().is_float() => dtype,
-        dtype if dtype.size() <= 2 => DType::F32,
-        _ => DType::F64,
-    }
 }
 
 /// The squared size of each element.

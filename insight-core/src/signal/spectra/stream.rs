@@ -2,10 +2,11 @@
 
 use super::averaged::{PowerSpectrum, power_spectrum};
 use super::options::{Average, Options, Stft, Welch};
-use super::segments::{Segments, arranged, working_dtype};
+use super::segments::{Segments, arranged};
 use super::short_time::{SpectraOverTime, completed, lead_in, lead_out};
 use super::sizes::Sizes;
 use crate::error::bail;
+use crate::signal::table::working_dtype;
 use crate::{Array, Result, add, concat, divide, eval, positive, result_type, subtract};
 
 /// [`stft`](super::stft) of a signal that comes in blocks of any size.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::error::bail;
 use crate::signal::blocks::Blocks;
-use crate::signal::table::promoted;
-use crate::{Array, DType, Result, eval, finfo, stack, unstack};
+use crate::signal::table::{brought, promoted, working_dtype};
+use crate::{Array, DType, Result, eval, finfo, result_type, stack, unstack};
 use crate::{add, atan2, complex, cos, divide, hypot, maximum, multiply, sin, square, subtract};
 use crate::{greater, greater_equal};
 
@@ -61,16 +61,14 @@ impl LombScargle {
 /// It is on the device of `x`, in double precision if that has it. Working memory grows with the
 /// number of samples or of frequencies, and never with their product.
 pub fn lombscargle(x: &Array, y: &Array, freqs: &Array, options: LombScargle) -> Result<Array> {
-    let dtype = x.device().default_dtype(DType::F64);
-    let vector = |what: &str, values: &Array| match values.ndim() {
-        1 if values.extent(0)? > 0 => {
-            reals("lombscargle", what, values)?.to(x.device())?.astype(dtype)?.eval()
+    let (device, given) = (x.device(), [x, y, freqs].into_iter().chain(&options.weights));
+    let dtype = given.map(working_dtype).fold(device.default_dtype(DType::F64), result_type).real();
+    let vector = |what: &str, values: &Array| {
+        let shape = reals("lombscargle", what, values)?.shape();
+        if !matches!(shape, [(1..)]) {
+            bail!(Shape, "lombscargle: {what} has shape {shape:?}, not one axis with values");
         }
-        _ => bail!(
-            Shape,
-            "lombscargle: {what} has shape {:?}, not one axis with values",
-            values.shape()
-        ),
+        brought(values, dtype, device)?.eval()
     };
     let (x, mut y, freqs) = (vector("x", x)?, vector("y", y)?, vector("freqs", freqs)?);
     let weights = options.weights.map_or_else(|| x.full_like(1), |it| vector("weights", &it))?;
@@ -136,7 +134,7 @@ pub struct VectorStrength {
 /// How closely the times of some events keep to a period, or to each of several, as
 /// `scipy.signal.vectorstrength`. The dtype holds those of both.
 pub fn vectorstrength(events: &Array, period: &Array) -> Result<VectorStrength> {
-    let dtype = promoted([events, period]);
+    let dtype = promoted([events, period]).real();
     let vector = |what: &str, values: &Array| match values.ndim() {
         0 | 1 => reals("vectorstrength", what, values)?.ravel()?.to(events.device())?.astype(dtype),
         rank => bail!(Shape, "vectorstrength: {what} may have one axis, not {rank}"),
