@@ -1,6 +1,5 @@
 """WAV and FLAC, whole and block by block, against libsndfile."""
 
-import gc
 import os
 import threading
 
@@ -155,9 +154,8 @@ def test_a_refused_block_leaves_no_trace(tmp_path, name):
 
 
 def test_a_forgotten_writer_is_a_warning(tmp_path):
+    io.AudioWriter(tmp_path / "a.wav", 8000).write([0.5])
     with pytest.warns(RuntimeWarning, match="a.wav was not saved"):
-        io.AudioWriter(tmp_path / "a.wav", 8000).write([0.5])
-        gc.collect()
         ins.zeros(1)
     assert os.listdir(tmp_path) == []
 
