@@ -88,6 +88,7 @@ def main(file: Path | None, output: Path | None, rate: int, cutoff: float) -> No
             print(f"{source.name}: {channels} channel(s) at {old_rate} Hz")
             print(f"Cutting what is below {cutoff:g} Hz, and resampling to {rate} Hz")
             sos = signal.butter(ORDER, cutoff, "highpass", output="sos", fs=old_rate)
+            assert isinstance(sos, ins.Array)
             with io.AudioWriter(output, rate, channels) as writer:
                 summarise(cleaned(reader, sos, rate), writer)
             print(f"Wrote {output}")

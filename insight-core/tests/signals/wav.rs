@@ -41,7 +41,7 @@ fn chunks_come_in_any_order_and_size() -> Result<()> {
     ] {
         assert_eq!(samples(&wave(&chunks))?, [-1.0, 0.5, 0.25]);
     }
-    assert_eq!(samples(&wave(&[mono(), chunk("data", &[]), odd]))?, []);
+    assert!(samples(&wave(&[mono(), chunk("data", &[]), odd]))?.is_empty());
     Ok(())
 }
 
