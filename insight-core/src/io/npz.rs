@@ -109,8 +109,11 @@ fn read_member(mut member: impl Read, name: &str, file_len: u64) -> io::Result<i
         array => array,
     };
     // The checksum is compared only on reaching the end.
-    io::copy(&mut member, &mut io::sink())?;
-    Ok(array)
+    match io::copy(&mut member, &mut io::sink()) {
+        // A decompressor that has failed once says no more than that.
+        Err(error) if error.kind() == io::ErrorKind::Other => Err(array.err().unwrap_or(error)),
+        drained => drained.map(|_| array),
+    }
 }
 
 /// No checksum covers a name in the archive's list, but the member's own header repeats it.
