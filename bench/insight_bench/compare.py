@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from . import measure, peers, report
-from .peers import Peer, with_numpy
+from .peers import Peer
 from .sides import Failure, Insight, PeerSide, Side
 
 
@@ -79,9 +81,16 @@ class Comparison:
                         sides[peer.name] = PeerSide(peer, call)
             seconds = measure.medians(sides, self.rounds)
             # Checking last checks the compiled kernels that were timed.
-            truth = PeerSide(with_numpy.PEER, with_numpy.WORKLOADS[name](**inputs))
-            measure.check(name, sides, truth.results())
+            measure.check(name, sides, expected(name, inputs))
         return seconds
+
+
+def expected(name: str, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
+    """NumPy's results, or else SciPy's."""
+    for peer in peers.load(["numpy", "scipy"])[0]:
+        if prepare := peer.workloads.get(name):
+            return PeerSide(peer, prepare(**inputs)).results()
+    raise Failure("its results cannot be checked without SciPy")
 
 
 def on_cpu(program: Path, rounds: int) -> Comparison:

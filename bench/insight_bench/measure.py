@@ -11,10 +11,11 @@ from .sides import Failure, Side
 
 TURN_SECONDS = 0.1
 
-TOLERANCES = {"float32": 1e-5, "float64": 1e-12}
-"""The largest error allowed, as a share of a result's largest magnitude."""
+TOLERANCES = {"float32": 1e-5, "float64": 1e-12, "bool": 1e-5}
+"""The largest error allowed, as a share of a result's largest magnitude; or for
+detections, of its elements."""
 
-EXACT = {"copy", "small_add", "sort"}
+EXACT = {"copy", "small_add", "sort", "medfilt2d"}
 """The workloads that may have no error at all."""
 
 
@@ -53,9 +54,9 @@ def wait_for_quiet(interval: float = 0.02, patience: float = 5) -> None:
 
 
 def check(workload: str, sides: Mapping[str, Side], expected: list[np.ndarray]) -> None:
-    """Fails unless every side's results are NumPy's."""
+    """Fails unless every side's results are those expected."""
     faults = [
-        f"{name} differs from NumPy: {fault}"
+        f"{name} is wrong: {fault}"
         for name, side in sides.items()
         if (fault := difference(side.results(), expected, workload in EXACT))
     ]
@@ -71,7 +72,10 @@ def difference(
     if given != wanted:
         return f"it gives {given}, not {wanted}"
     for result, truth in zip(results, expected, strict=True):
-        error = np.max(np.abs(result - truth)) / np.max(np.abs(truth))
+        if truth.dtype == bool:
+            error = np.mean(result != truth)
+        else:
+            error = np.max(np.abs(result - truth)) / np.max(np.abs(truth))
         tolerance = 0 if exact else TOLERANCES[truth.real.dtype.name]
         if np.isnan(error) or error > tolerance:
             return f"the error is {error:.1e}, and the tolerance {tolerance:.0e}"

@@ -158,6 +158,33 @@ def gradient(
         out_x[v], out_y[v] = x / volumes[v], y / volumes[v]
 
 
+@parallel
+def sosfilt(sos: ndarray, x: ndarray, out: ndarray) -> None:
+    """Each thread turns a tile of its channels on its side, so that they are the lanes of a vector."""
+    lanes, steps = 32, 256
+    for group in prange(len(x) // lanes):
+        first = group * lanes
+        state, tile = np.zeros((len(sos), 2, lanes), f32), np.empty((steps, lanes), f32)
+        for start in range(0, x.shape[1], steps):
+            for lane in range(lanes):
+                for step in range(steps):
+                    tile[step, lane] = x[first + lane, start + step]
+            for at in range(len(sos)):
+                b0, b1, b2, _, a1, a2 = sos[at]
+                z0, z1 = state[at, 0], state[at, 1]
+                for step in range(steps):
+                    row = tile[step]
+                    for lane in range(len(row)):
+                        given = row[lane]
+                        y = b0 * given + z0[lane]
+                        z0[lane] = b1 * given - a1 * y + z1[lane]
+                        z1[lane] = b2 * given - a2 * y
+                        row[lane] = y
+            for lane in range(lanes):
+                for step in range(steps):
+                    out[first + lane, start + step] = tile[step, lane]
+
+
 WORKLOADS = {
     "copy": allocating(copy, like="x"),
     "multiply_add": allocating(multiply_add, like="a"),
@@ -167,6 +194,7 @@ WORKLOADS = {
     "diffusion": allocating(diffusion, like="coefficient"),
     "tridiagonal": allocating(tridiagonal, like="rhs"),
     "gradient": allocating(gradient, like="field", results=2),
+    "sosfilt": allocating(sosfilt, like="x"),
 }
 
 PEER = Peer("Numba", numba.__version__, WORKLOADS)

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use insight_core::DType::{Complex64, F32, F64};
 use insight_core::{self as ins, Array, DType, Result, SortOptions, fft};
 
-use super::workload::{Call, Inputs, Workload, timed};
+use super::workload::{Call, Inputs, UNIT, Workload, timed};
 
 /// The yardstick: it reads and writes each byte once.
 pub(super) const COPY: Workload = Workload { name: "copy", title: "copy, 16M f32", prepare: copy };
@@ -26,7 +26,6 @@ pub(super) const WORKLOADS: &[Workload] = &[
 ];
 
 const LONG: &[usize] = &[1 << 24];
-const UNIT: (f64, f64) = (-1.0, 1.0);
 
 fn copy(inputs: &mut Inputs) -> Result<Call> {
     let x = inputs.uniform("x", F32, LONG, UNIT)?;

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod serve;
+mod signals;
 mod stencils;
 mod workload;
 
@@ -61,7 +62,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<(), Box<dyn
 }
 
 fn workloads() -> impl Iterator<Item = &'static Workload> {
-    [arrays::WORKLOADS, stencils::WORKLOADS].into_iter().flatten()
+    [arrays::WORKLOADS, stencils::WORKLOADS, signals::WORKLOADS].into_iter().flatten()
 }
 
 fn find(name: &str) -> Result<&'static Workload, String> {

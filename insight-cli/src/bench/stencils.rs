@@ -4,7 +4,7 @@ use insight_core::DType::F64;
 use insight_core::stencil::{self, Connectivity};
 use insight_core::{self as ins, Array, Result, s};
 
-use super::workload::{Call, Inputs, Workload, timed};
+use super::workload::{Call, Inputs, UNIT, Workload, timed};
 
 pub(super) const WORKLOADS: &[Workload] = &[
     Workload { name: "diffusion", title: "diffusion, 256×256×80 f64", prepare: diffusion },
@@ -14,7 +14,6 @@ pub(super) const WORKLOADS: &[Workload] = &[
 
 const GRID: &[usize] = &[80, 256, 256];
 const GRID_WITH_HALO: &[usize] = &[80, 260, 260];
-const UNIT: (f64, f64) = (-1.0, 1.0);
 
 fn diffusion(inputs: &mut Inputs) -> Result<Call> {
     let field = inputs.uniform("field", F64, GRID_WITH_HALO, UNIT)?;

@@ -5,6 +5,9 @@ use std::time::Instant;
 use fastrand::Rng;
 use insight_core::{self as ins, Array, DType, Device, Element, Result};
 
+/// The usual bounds of random inputs.
+pub(super) const UNIT: (f64, f64) = (-1.0, 1.0);
+
 /// A row of the table.
 pub(super) struct Workload {
     pub(super) name: &'static str,
