@@ -1,10 +1,9 @@
-//! Library calls, on faer, rustfft and realfft, with a radix sort and filters of our own.
+//! Library calls, on faer and rustfft, with a radix sort and filters of our own.
 
 mod factor;
 mod fft;
 mod filter;
 mod matmul;
-mod plans;
 mod sort;
 mod strided;
 

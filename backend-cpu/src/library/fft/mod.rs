@@ -1,15 +1,17 @@
 //! Fourier transforms of the rows of a strided array.
 //!
-//! Each thread gathers a block of rows into its own scratch space, which both makes them dense and
-//! gives the libraries an input that they may overwrite.
+//! Rows that are not dense go through each thread's own scratch space, a block at a time.
+
+mod mirror;
+mod plans;
+mod real;
 
 use std::slice;
 use std::sync::OnceLock;
 
 use insight_abi::{Operand, Result, Routine};
-use num_complex::Complex;
 
-use super::plans::{Plan, Real};
+use self::plans::{Plan, Real};
 use super::strided::{Axis, Batch, Grid};
 use crate::memory::Buffer;
 use crate::workers;
@@ -34,8 +36,6 @@ pub(super) unsafe fn run<T: Real>(
     x: &Operand<'_, Buffer>,
     y: &Operand<'_, Buffer>,
 ) -> Result<()> {
-    const FITS: &str = "the lengths are the plan's, and the ends are real";
-
     let n = row_len(if routine == Routine::InverseRealFft { y } else { x });
     let bins = n / 2 + 1;
     let plan = T::plans().get(routine, n);
@@ -44,24 +44,24 @@ pub(super) unsafe fn run<T: Real>(
     unsafe {
         match plan {
             Plan::Complex(plan) => {
-                rows.map(|x, y, scratch| plan.process_outofplace_with_scratch(x, y, scratch))
+                rows.map(|x, y, scratch| plan.process_immutable_with_scratch(x, y, scratch))
             }
             Plan::FromReal(plan) => rows.map(|x, y, scratch| {
-                for (x, y) in x.chunks_exact_mut(n).zip(y.chunks_exact_mut(bins)) {
-                    plan.process_with_scratch(x, y, scratch).expect(FITS);
+                for (x, y) in x.chunks_exact(n).zip(y.chunks_exact_mut(bins)) {
+                    plan.forward(x, y, scratch);
                 }
             }),
-            Plan::ToReal(plan) => rows.map(|x: &mut [Complex<T>], y, scratch| {
-                for (x, y) in x.chunks_exact_mut(bins).zip(y.chunks_exact_mut(n)) {
-                    x[0].im = T::zero();
-                    if n.is_multiple_of(2) {
-                        x[bins - 1].im = T::zero();
-                    }
-                    plan.process_with_scratch(x, y, scratch).expect(FITS);
+            Plan::ToReal(plan) => rows.map(|x, y, scratch| {
+                for (x, y) in x.chunks_exact(bins).zip(y.chunks_exact_mut(n)) {
+                    plan.inverse(x, y, scratch);
                 }
             }),
         }
     }
+}
+
+fn is_dense<T>(grid: Grid<T>, rows: usize, len: usize) -> bool {
+    grid.col_stride == 1 && (rows == 1 || grid.row_stride == len as isize)
 }
 
 fn row_len(operand: &Operand<'_, Buffer>) -> usize {
@@ -92,7 +92,7 @@ impl Rows<'_> {
     /// floats or pairs of them.
     unsafe fn map<X: Copy, Y: Copy, S>(
         &self,
-        transform: impl Fn(&mut [X], &mut [Y], &mut [S]) + Sync,
+        transform: impl Fn(&[X], &mut [Y], &mut [S]) + Sync,
     ) -> Result<()> {
         let mut outer = Batch::of([self.x, self.y], 1);
         let rows = outer.pop_if(|_| true).unwrap_or(Axis { len: 1, strides: [0; 2] });
@@ -103,15 +103,16 @@ impl Rows<'_> {
         let block = block_rows(x, x_len).max(block_rows(y, y_len)).min(rows.len);
         // A few long rows are better shared between threads than gathered together.
         let block = if x_len * size_of::<X>() > GRAIN_BYTES { block.min(share) } else { block };
-        let direct = y.col_stride == 1 && (block == 1 || y.row_stride == y_len as isize);
+        let (x_direct, y_direct) = (is_dense(x, block, x_len), is_dense(y, block, y_len));
         let blocks_across = rows.len.div_ceil(block);
         let blocks = outer.len() * blocks_across;
 
-        let x_bytes = (block * x_len * size_of::<X>()).next_multiple_of(64);
-        let y_bytes =
-            if direct { 0 } else { (block * y_len * size_of::<Y>()).next_multiple_of(64) };
+        let room =
+            |direct, bytes: usize| if direct { 0 } else { (block * bytes).next_multiple_of(64) };
+        let x_bytes = room(x_direct, x_len * size_of::<X>());
+        let y_bytes = room(y_direct, y_len * size_of::<Y>());
         let scratch_len = self.scratch_len;
-        let together = GRAIN_BYTES.div_ceil(x_bytes);
+        let together = GRAIN_BYTES.div_ceil(block * x_len * size_of::<X>());
         let failure = OnceLock::new();
         workers::for_each(
             blocks.div_ceil(together),
@@ -129,17 +130,20 @@ impl Rows<'_> {
                     // SAFETY: the block lies in both operands, and its output is this task's
                     // alone. The three parts of `space` are apart, and any bits are floats.
                     unsafe {
-                        let result = if direct { y.first } else { space.add(x_bytes).cast() };
-                        x.copy_to(Grid::dense(space.cast(), x_len), count, x_len);
+                        let given = if x_direct { x.first } else { space.cast() };
+                        let result = if y_direct { y.first } else { space.add(x_bytes).cast() };
+                        if !x_direct {
+                            x.copy_to(Grid::dense(given, x_len), count, x_len);
+                        }
                         transform(
-                            slice::from_raw_parts_mut(space.cast(), count * x_len),
+                            slice::from_raw_parts(given, count * x_len),
                             slice::from_raw_parts_mut(result, count * y_len),
                             slice::from_raw_parts_mut(
                                 space.add(x_bytes + y_bytes).cast(),
                                 scratch_len,
                             ),
                         );
-                        if !direct {
+                        if !y_direct {
                             Grid::dense(result, y_len).copy_to(y, count, y_len);
                         }
                     }

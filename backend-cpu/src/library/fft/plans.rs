@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bytemuck::Pod;
 use insight_abi::Routine;
 use num_complex::Complex;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
-use rustfft::{Fft, FftNum, FftPlanner};
+use rustfft::{Fft, FftDirection, FftPlanner};
 
 use insight_compile::process::PerProcess;
+
+use super::mirror::Mirror;
+use super::real::RealPlan;
 
 /// For each precision.
 const MAX_BYTES: usize = 128 << 20;
@@ -17,7 +20,7 @@ const MAX_BYTES: usize = 128 << 20;
 const MAX_PLANS: usize = 64;
 
 /// A precision that transforms run in.
-pub(super) trait Real: FftNum {
+pub(in crate::library) trait Real: Mirror + Pod {
     fn plans() -> &'static Cache<Self>;
 }
 
@@ -37,33 +40,38 @@ real!(f32 f64);
 #[derive(Clone)]
 pub(super) enum Plan<T> {
     Complex(Arc<dyn Fft<T>>),
-    FromReal(Arc<dyn RealToComplex<T>>),
-    ToReal(Arc<dyn ComplexToReal<T>>),
+    FromReal(Arc<RealPlan<T>>),
+    ToReal(Arc<RealPlan<T>>),
 }
 
-impl<T: FftNum> Plan<T> {
+impl<T: Real> Plan<T> {
     /// Each plan has a planner of its own, because a planner never forgets what it made.
     fn new(routine: Routine, n: usize) -> Self {
         match routine {
-            Routine::RealFft => Self::FromReal(RealFftPlanner::new().plan_fft_forward(n)),
-            Routine::InverseRealFft => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(n)),
+            Routine::RealFft => Self::FromReal(RealPlan::new(n, FftDirection::Forward).into()),
+            Routine::InverseRealFft => Self::ToReal(RealPlan::new(n, FftDirection::Inverse).into()),
             Routine::InverseFft => Self::Complex(FftPlanner::new().plan_fft_inverse(n)),
             _ => Self::Complex(FftPlanner::new().plan_fft_forward(n)),
         }
     }
 
+    /// Plans don't tell their size. Their tables are about as long as the data that they work on,
+    /// which for a length with a large prime factor is mostly scratch.
+    fn bytes(&self, n: usize) -> usize {
+        n.max(self.scratch_len()) * size_of::<Complex<T>>()
+    }
+
     /// The complex values of working space that one run needs.
     pub(super) fn scratch_len(&self) -> usize {
         match self {
-            Self::Complex(plan) => plan.get_outofplace_scratch_len(),
-            Self::FromReal(plan) => plan.get_scratch_len(),
-            Self::ToReal(plan) => plan.get_scratch_len(),
+            Self::Complex(plan) => plan.get_immutable_scratch_len(),
+            Self::FromReal(plan) | Self::ToReal(plan) => plan.scratch_len(),
         }
     }
 }
 
 /// The plans in recent use, the latest first.
-pub(super) struct Cache<T> {
+pub(in crate::library) struct Cache<T> {
     limit: usize,
     entries: Mutex<VecDeque<Entry<T>>>,
 }
@@ -74,7 +82,7 @@ struct Entry<T> {
     bytes: usize,
 }
 
-impl<T: FftNum> Cache<T> {
+impl<T: Real> Cache<T> {
     fn new(limit: usize) -> Self {
         Self { limit, entries: Mutex::default() }
     }
@@ -92,9 +100,7 @@ impl<T: FftNum> Cache<T> {
         // Planning is slow, and must not hold up other lengths.
         drop(entries);
         let plan = Plan::new(routine, n);
-        // Plans don't tell their size. Their tables are about as long as the data that they work
-        // on, which for a length with a large prime factor is mostly scratch.
-        let bytes = (n + plan.scratch_len()) * size_of::<Complex<T>>();
+        let bytes = plan.bytes(n);
         if bytes <= self.limit {
             let mut entries = lock();
             entries.retain(|entry| entry.key != key);
@@ -124,7 +130,9 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_plan_makes_way() {
-        assert_eq!(lengths_kept(1700 * 8, [512, 256, 512, 1024, 4096]), [1024, 512]);
+        let bytes = |n| Plan::<f32>::new(Routine::Fft, n).bytes(n);
+        let limit = bytes(512) + bytes(1024);
+        assert_eq!(lengths_kept(limit, [512, 256, 512, 1024, 4096]), [1024, 512]);
     }
 
     #[test]
