@@ -31,8 +31,8 @@ enum {
     /* It succeeded. */
     INS_OK = 0,
     /*
-     * It was given a null pointer, a released handle or one of the wrong type, a wrong size, text that
-     * is not UTF-8, or an unknown constant or function.
+     * It was given a null pointer, a released handle or one of the wrong type, a wrong size, text
+     * that is not UTF-8, or an unknown constant or function.
      */
     INS_ERROR_MISUSE = 1,
     /* Shapes do not fit together, or a shape is too large. */
@@ -86,7 +86,7 @@ typedef struct ins_value ins_value;
 /* Adds a reference to a handle, so that it needs one more release. */
 ins_status ins_retain(ins_value *value);
 
-/* Gives up a reference. With the last, the handle ends. For NULL it does nothing, as `free` does. */
+/* Gives up a reference. With the last, the handle ends. For NULL it does nothing. */
 ins_status ins_release(ins_value *value);
 
 /* How many handles the process has, for finding leaks. */

@@ -136,7 +136,7 @@ pub extern "C" fn ins_retain(value: Handle) -> ins_status {
     })
 }
 
-/// Gives up a reference. With the last, the handle ends. For NULL it does nothing, as `free` does.
+/// Gives up a reference. With the last, the handle ends. For NULL it does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ins_release(value: Handle) -> ins_status {
     run("ins_release", || value.release())

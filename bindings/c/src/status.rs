@@ -12,8 +12,8 @@ use insight_core::{Error, ErrorKind};
 pub type ins_status = i32;
 /// It succeeded.
 pub const INS_OK: ins_status = 0;
-/// It was given a null pointer, a released handle or one of the wrong type, a wrong size, text that
-/// is not UTF-8, or an unknown constant or function.
+/// It was given a null pointer, a released handle or one of the wrong type, a wrong size, text
+/// that is not UTF-8, or an unknown constant or function.
 pub const INS_ERROR_MISUSE: ins_status = 1;
 /// Shapes do not fit together, or a shape is too large.
 pub const INS_ERROR_SHAPE: ins_status = 2;

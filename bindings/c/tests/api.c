@@ -151,7 +151,8 @@ static void calls_take_arguments_by_position_and_by_name(void) {
     OK(ins_get_complex(result, parts));
     CHECK(parts[0] == -3 && parts[1] == 4 && type(result) == INS_TYPE_ARRAY);
 
-    FAILS(INS_ERROR_TYPE, "no `axes`", ins_call("sum", INS_ARGS(ins_named("axes", ins_int(0))), NULL));
+    FAILS(INS_ERROR_TYPE, "no `axes`",
+          ins_call("sum", INS_ARGS(ins_named("axes", ins_int(0))), NULL));
     FAILS(INS_ERROR_SHAPE, "(2, 3)", ins_call("matmul", INS_ARGS(ins_ref(x), ins_ref(x)), NULL));
     FAILS(INS_ERROR_IO, "absent.npy", ins_call("io.load", INS_ARGS(ins_text("absent.npy")), NULL));
     CHECK(ins_last_os_error() == ENOENT);
@@ -195,7 +196,8 @@ static void objects_have_methods(void) {
     const double draw = real(call("random.Generator.random", INS_ARGS(ins_ref(second))));
     CHECK(draw == real(call("random.Generator.random", INS_ARGS(ins_ref(first)))));
     CHECK(draw != real(call("random.Generator.random", INS_ARGS(ins_ref(first)))));
-    FAILS(INS_ERROR_TYPE, "Timer", ins_call("profile.Timer.elapsed", INS_ARGS(ins_ref(first)), NULL));
+    FAILS(INS_ERROR_TYPE, "Timer",
+          ins_call("profile.Timer.elapsed", INS_ARGS(ins_ref(first)), NULL));
     CHECK(type(first) == INS_TYPE_OBJECT && type(second) == INS_TYPE_OBJECT);
     CHECK(type(state) == INS_TYPE_LIST && type(children) == INS_TYPE_LIST);
 }
@@ -292,7 +294,8 @@ static void misuse_is_an_error(void) {
     FAILS(misuse, "was not made", ins_call("sin", &zeroed, 1, &out));
     FAILS(misuse, "too deeply", ins_call("sin", &cycle, 1, &out));
     FAILS(misuse, "an index", ins_call("sin", INS_ARGS(ins_all()), &out));
-    FAILS(misuse, "needs a name", ins_call("add", INS_ARGS(ins_named("x2", ins_int(1)), ins_int(1)), &out));
+    FAILS(misuse, "needs a name",
+          ins_call("add", INS_ARGS(ins_named("x2", ins_int(1)), ins_int(1)), &out));
     FAILS(misuse, "a handle", ins_call("put", INS_ARGS(ins_int(1), ins_int(0), ins_int(0)), &out));
     FAILS(misuse, "`origin`", ins_call_from(2, "sin", INS_ARGS(ins_int(1)), &out));
     CHECK(out == NULL);

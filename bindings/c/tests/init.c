@@ -1,5 +1,5 @@
 /*
- * The ways to choose backends, each in a process of its own. The CPU's plugin is beside the library,
+ * The ways to choose backends, each in a process of its own. The CPU's plugin is by the library,
  * and the argument is a folder with those of the simulated GPUs `narrow` and `sim`.
  */
 
@@ -100,7 +100,8 @@ static void again(void) {
     pthread_t thread;
     OK(ins_init_with(CPU, 1));
     OK(ins_init());
-    CHECK(pthread_create(&thread, NULL, choose_again, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    CHECK(pthread_create(&thread, NULL, choose_again, NULL) == 0);
+    CHECK(pthread_join(thread, NULL) == 0);
     CHECK(are_devices("cpu "));
 }
 

@@ -30,7 +30,8 @@ function clean(take, reader, sos)
         energy += sum(abs2, block)
     end
     for block in reader
-        emit(resampler.push(highpass.push(InsightArray{eltype(sos)}(block; device = Insight.device(sos)))))
+        block = InsightArray{eltype(sos)}(block; device = Insight.device(sos))
+        emit(resampler.push(highpass.push(block)))
     end
     reader.position() > 1 || error("the recording has no samples")
     emit(resampler.finish())
@@ -46,7 +47,8 @@ function check(source, output, sos)
     before, after = io.read_audio(source), io.read_audio(output)
     @printf "\n%-20s%8s%8s\n" "amplitude" "before" "after"
     for (name, hertz) in pairs(PARTS)
-        @printf "%-8s%6d Hz   %8.4f%8.4f\n" name hertz amplitude(before, hertz) amplitude(after, hertz)
+        levels = amplitude.((before, after), hertz)
+        @printf "%-8s%6d Hz   %8.4f%8.4f\n" name hertz levels...
     end
 
     filtered = signal.sosfilt(sos, before.samples; axis = 1)
@@ -56,7 +58,9 @@ function check(source, output, sos)
     println("Block by block, it is within a 16-bit step of the same done all at once")
 end
 
-function main(file = nothing, output = joinpath(mktempdir(; prefix = "insight-", cleanup = false), "audio.wav"))
+somewhere() = joinpath(mktempdir(; prefix = "insight-", cleanup = false), "audio.wav")
+
+function main(file = nothing, output = somewhere())
     source = file === nothing ? make_up(joinpath(mktempdir(), "made-up.wav")) : file
     io.AudioReader(source) do reader
         println("$(basename(source)): $(reader.channels()) channel(s) at $(reader.rate()) Hz")

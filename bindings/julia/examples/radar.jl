@@ -65,13 +65,16 @@ function search(echoes, sent, pfa)
     nearby = Insight.sliding_window_view(Insight.stencil.pad(power, 1), (3, 3))
     peaks = findall(detections .& (power .== Insight.max(nearby; axis = (3, 4))))
     noise = mean(ifelse.(detections, 0, power))
-    length(peaks) == length(PLANTED) || error("$(length(peaks)) targets were found, not $(length(PLANTED))")
+    length(peaks) == length(PLANTED) ||
+        error("$(length(peaks)) targets were found, not $(length(PLANTED))")
     println("range (m)  planted  speed (m/s)  planted  over noise (dB)")
     for (cell, planted) in zip(peaks, PLANTED)
-        metres, speed = (cell[2] - 1) * METRES_PER_SAMPLE, (cell[1] - 1 - PULSES ÷ 2) * SPEED_PER_BIN
+        metres = (cell[2] - 1) * METRES_PER_SAMPLE
+        speed = (cell[1] - 1 - PULSES ÷ 2) * SPEED_PER_BIN
         decibels = 10log10(power[cell] / noise)
         @printf "%9.0f%9.0f%13.1f%9.1f%17.3f\n" metres planted.metres speed planted.speed decibels
-        if abs(metres - planted.metres) > METRES_PER_SAMPLE || abs(speed - planted.speed) > SPEED_PER_BIN
+        if abs(metres - planted.metres) > METRES_PER_SAMPLE ||
+           abs(speed - planted.speed) > SPEED_PER_BIN
             error("the target at $(planted.metres) m was missed")
         end
     end
@@ -84,7 +87,7 @@ function main(pfa = "1e-8")
 
     if Insight.has_device(:gpu)
         println()
-        search(InsightArray(echoes; device = :gpu), InsightArray(sent; device = :gpu), parse(Float64, pfa))
+        search(InsightArray.((echoes, sent); device = :gpu)..., parse(Float64, pfa))
     end
 end
 

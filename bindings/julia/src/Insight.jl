@@ -15,7 +15,7 @@ frequencies[argmax(power)]
 """
 baremodule Insight
 
-# This module has a `sum`, an `eval` and many more of its own, so it is bare, and the code is inside.
+# This module has its own `sum`, `eval` and many more. So it is bare, and the code is inside.
 module Internal
 
 using Libdl: dlext

@@ -3,7 +3,8 @@
 # Each of these works in the type of its result.
 const UNARY = [
     (name => name for name in (:sqrt, :cbrt, :exp, :exp2, :expm1, :log, :log1p, :log2, :log10))...,
-    (name => name for name in (:sin, :cos, :tan, :asin, :acos, :atan, :sinc, :deg2rad, :rad2deg))...,
+    (name => name for name in (:sin, :cos, :tan, :asin, :acos, :atan, :sinc))...,
+    (name => name for name in (:deg2rad, :rad2deg))...,
     (name => name for name in (:sinh, :cosh, :tanh, :asinh, :acosh, :atanh))...,
     :- => :negative,
     :inv => :reciprocal,
@@ -110,7 +111,17 @@ define_traced(cld) do x, y
     end
 end
 
-const ROUNDINGS = [RoundNearest => "round", RoundDown => "floor", RoundUp => "ceil", RoundToZero => "trunc"]
+for (mode, f) in (RoundToZero => div, RoundDown => fld, RoundUp => cld),
+    (X, Y) in ((TracedReal, Real), (Real, TracedReal), (TracedReal, TracedReal))
+
+    @eval Base.div(x::$X, y::$Y, ::$(typeof(mode))) = $f(x, y)
+end
+
+define_traced((x, y) -> (rest = mod(x, y); ifelse(rest == 0, y, rest)), mod1)
+define_traced((x, y) -> (min(x, y), max(x, y)), minmax)
+
+const ROUNDINGS =
+    [RoundNearest => "round", RoundDown => "floor", RoundUp => "ceil", RoundToZero => "trunc"]
 
 function Base.round(x::TracedReal, mode::RoundingMode = RoundNearest; digits::Integer = 0)
     if digits != 0
@@ -139,6 +150,9 @@ function Base.sinpi(x::TracedReal)
     return sin(π * ifelse(2 * abs(x) > 1, sign(x) - x, x))
 end
 
+Base.sind(x::TracedReal) = sinpi(rem(float(x), 360) / 180)
+Base.cosd(x::TracedReal) = cospi(rem(float(x), 360) / 180)
+
 Base.complex(x::TracedReal) = cast(complex(plain_type(x)), x)
 Base.complex(z::TracedComplex) = z
 
@@ -146,6 +160,9 @@ define_traced(complex) do x, y
     T = real(result_type(complex, x, y))
     x, y = cast(T, x), cast(T, y)
     # Times `im`, an infinity or a NaN would put a NaN in the real part.
-    unbounded = ifelse(isnan(y), complex(T(0), T(NaN)), ifelse(y > 0, complex(T(0), T(Inf)), complex(T(0), -T(Inf))))
+    up, down, unknown = (complex(zero(T), T(part)) for part in (Inf, -Inf, NaN))
+    unbounded = ifelse(isnan(y), unknown, ifelse(y > 0, up, down))
     x + ifelse(isfinite(y), y * im, unbounded)
 end
+
+define_traced(complex, Complex)

@@ -10,19 +10,23 @@ function InsightArray{T}(A::AbstractArray; device = nothing) where {T}
     return T in Internal.device(A).dtypes ? moved(converted(A)) : converted(moved(A))
 end
 
-function InsightArray{T}(::UndefInitializer, dims::Tuple{Vararg{Integer}}; device = nothing) where {T}
+const Integers = Tuple{Vararg{Integer}}
+
+function InsightArray{T}(::UndefInitializer, dims::Integers; device = nothing) where {T}
     return compute("zeros", dims, T, :device => device)
 end
 
 InsightArray(A::AbstractArray; device = nothing) = InsightArray{eltype(A)}(A; device)
 InsightArray{T}(::UndefInitializer, dims::Integer...; device = nothing) where {T} =
     InsightArray{T}(undef, dims; device)
-InsightArray{T,N}(A::AbstractArray{<:Any,N}; device = nothing) where {T,N} = InsightArray{T}(A; device)
+InsightArray{T,N}(A::AbstractArray{<:Any,N}; device = nothing) where {T,N} =
+    InsightArray{T}(A; device)
 InsightArray{T,N}(::UndefInitializer, dims::NTuple{N,Integer}; device = nothing) where {T,N} =
     InsightArray{T}(undef, dims; device)
 InsightArray{T,N}(::UndefInitializer, dims::Vararg{Integer,N}; device = nothing) where {T,N} =
     InsightArray{T}(undef, dims; device)
-(InsightArray{T,N} where {T})(A::AbstractArray{<:Any,N}; device = nothing) where {N} = InsightArray(A; device)
+(InsightArray{T,N} where {T})(A::AbstractArray{<:Any,N}; device = nothing) where {N} =
+    InsightArray(A; device)
 
 Base.convert(T::Type{<:InsightArray}, A::AbstractArray) = A isa T ? A : T(A)
 
@@ -32,16 +36,25 @@ function beside(model::InsightArray, A::AbstractArray, T::Type = eltype(A))
     return is_ready ? A : InsightArray{T}(A; device = device(model))
 end
 
+mismatch(action::String, A::AbstractArray, B::AbstractArray) =
+    throw(DimensionMismatch("cannot $action arrays of sizes $(size(A)) and $(size(B))"))
+
 "The same array, or a copy with another element type."
 with_eltype(T::Type, A::InsightArray) = beside(A, A, T)
+
+"One number everywhere, on the device of an array."
+filled(model::InsightArray, value::Number, dims::Dims) =
+    compute("full", dims, value, typeof(value), :device => device(model))
 
 Base.copy(A::InsightArray) = InsightArray(new_handle(A))
 
 function Base.similar(A::InsightArray, T::Type, dims::Dims)
-    return T <: Element && isconcretetype(T) ? InsightArray{T}(undef, dims; device = device(A)) : Array{T}(undef, dims)
+    haskey(DTYPE_CODES, T) || return Array{T}(undef, dims)
+    return InsightArray{T}(undef, dims; device = device(A))
 end
 
-download(A::InsightArray{T,N}) where {T,N} = download!(Array{T}(undef, size(A)), handle(A))::Array{T,N}
+download(A::InsightArray{T,N}) where {T,N} =
+    download!(Array{T}(undef, size(A)), handle(A))::Array{T,N}
 
 Base.collect(A::InsightArray) = download(A)
 Base.Array{T,N}(A::InsightArray{<:Any,N}) where {T,N} = convert(Array{T,N}, download(A))
@@ -64,10 +77,11 @@ function reshaped(A::InsightArray, dims::Dims)
     return reversed_axes(compute("reshape", reversed_axes(A), reverse(dims)))
 end
 
-reversed_axes(A::InsightArray) = ndims(A) < 2 ? A : compute("permute_dims", A, collect(ndims(A):-1:1))
+reversed_axes(A::InsightArray) =
+    ndims(A) < 2 ? A : compute("permute_dims", A, collect(ndims(A):-1:1))
 
 "With dimensions of length one added, up to `count`."
-padded(A::InsightArray, count::Int) = reshaped(A, (size(A)..., ones(Int, max(count - ndims(A), 0))...))
+padded(A::InsightArray, count::Int) = reshaped(A, ntuple(dim -> size(A, dim), max(count, ndims(A))))
 
 function Base.showarg(io::IO, A::InsightArray, is_top::Bool)
     print(io, is_top ? "" : "::", typeof(A))

@@ -8,9 +8,15 @@ Broadcast.BroadcastStyle(::Type{<:InsightArray}) = InsightStyle()
 
 "The first `InsightArray` in an expression."
 model_of(x) = x isa InsightArray ? x : nothing
-model_of(bc::Broadcasted) = foldl((found, x) -> found === nothing ? model_of(x) : found, bc.args; init = nothing)
 
-"A traced number for a part of an expression that has an `InsightArray`; or else Julia's own result."
+function model_of(bc::Broadcasted)
+    for argument in bc.args
+        model = model_of(argument)
+        model === nothing || return model
+    end
+end
+
+"A traced number for a part of an expression that has an `InsightArray`, or else Julia's result."
 function walk(bc::Broadcasted, model::InsightArray, dims::Dims)
     arguments = Any[walk(argument, model, dims) for argument in bc.args]
     if model_of(bc) !== nothing
@@ -19,7 +25,8 @@ function walk(bc::Broadcasted, model::InsightArray, dims::Dims)
     end
     # In `x .+ randn.()`, each element has a draw of its own.
     is_impure = isempty(arguments) || bc.f === rand || bc.f === randn
-    on_host = Broadcast.instantiate(Broadcasted(bc.f, (arguments...,), is_impure ? map(Base.OneTo, dims) : nothing))
+    shape = is_impure ? map(Base.OneTo, dims) : nothing
+    on_host = Broadcast.instantiate(Broadcasted(bc.f, (arguments...,), shape))
     is_impure && return collect(on_host)
     return axes(on_host) == () ? Ref(on_host[]) : copy(on_host)
 end
@@ -36,10 +43,13 @@ end
 
 "An expression's elements, in a new array of size `dims`."
 function evaluate(bc::Broadcasted, model::InsightArray, dims::Dims)
-    result = operand(walk(bc, model, dims), model, dims)
-    result isa Number || throw(ArgumentError("an InsightArray holds numbers, and `$(bc.f)` gives $(typeof(result))"))
-    result isa Traced && return compute("broadcast_to", result.handle, dims)
-    return compute("full", dims, result, typeof(result), :device => device(model))
+    in_new_expression() do
+        result = operand(walk(bc, model, dims), model, dims)
+        result isa Traced && return compute("broadcast_to", untraced(result), dims)
+        result isa Number && return filled(model, result, dims)
+        given = nameof(typeof(result))
+        throw(ArgumentError("an InsightArray holds numbers, and `$(bc.f)` gives a $given"))
+    end
 end
 
 function Base.copy(bc::Broadcasted{InsightStyle})
@@ -64,22 +74,31 @@ function Broadcast.materialize!(::InsightStyle, into, bc::Broadcasted)
 end
 
 # `.&&` and `.||` would branch, so both sides are computed.
-for (lazy, eager) in (Broadcast.andand => &, Broadcast.oror => |), Right in (Any, Broadcasted)
-    @eval function Broadcast.broadcasted(::typeof($lazy), x::Union{InsightArray,Broadcasted{InsightStyle}}, y::$Right)
-        return broadcasted((x, y) -> $eager(boolean(x), boolean(y)), x, y)
-    end
+const Ours = Union{InsightArray,Broadcasted{InsightStyle}}
+
+for (lazy, eager) in (Broadcast.andand => &, Broadcast.oror => |),
+    X in (Ours, Any),
+    Y in (InsightArray, Broadcasted{InsightStyle}, (X === Ours ? (Broadcasted, Any) : ())...)
+
+    @eval Broadcast.broadcasted(::typeof($lazy), x::$X, y::$Y) =
+        broadcasted((x, y) -> $eager(boolean(x), boolean(y)), x, y)
 end
 
-boolean(x) = plain_type(x) === Bool ? x : throw(ArgumentError("a condition must be Bool, not $(plain_type(x))"))
+"A number or an array, which must be of `Bool`."
+function boolean(x)
+    T = x isa InsightArray ? eltype(x) : plain_type(x)
+    return T === Bool ? x : throw(ArgumentError("a condition must be Bool, not $T"))
+end
 
 function Base.map(f, A::InsightArray, others::AbstractArray...)
     for other in others
-        size(other) == size(A) || throw(DimensionMismatch("cannot map over sizes $(size(A)) and $(size(other))"))
+        size(other) == size(A) || mismatch("map over", A, other)
     end
     return evaluate(Broadcasted(f, (A, others...)), A, size(A))
 end
 
-Base.map!(f, into::InsightArray, A::InsightArray, others::AbstractArray...) = copyto!(into, map(f, A, others...))
+Base.map!(f, into::InsightArray, A::InsightArray, others::AbstractArray...) =
+    copyto!(into, map(f, A, others...))
 Base.clamp!(A::InsightArray, low, high) = A .= clamp.(A, low, high)
 
 "`map`, but the array itself for `identity`."

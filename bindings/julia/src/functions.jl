@@ -57,7 +57,8 @@ function arguments(f::Declared, positional::Vector{Any}, named::Vector{Pair{Symb
     last_place = something(findfirst(it -> it.is_variadic, f.parameters), typemax(Int))
     prepared = Any[]
     for (at, value) in enumerate(positional)
-        push!(prepared, prepare(value, get(f.parameters, min(at, last_place), NO_PARAMETER), device))
+        parameter = get(f.parameters, min(at, last_place), NO_PARAMETER)
+        push!(prepared, prepare(value, parameter, device))
     end
     for (name, value) in named
         at = something(findfirst(it -> it.name === name, f.parameters), 0)
@@ -85,7 +86,8 @@ function prepare(value, parameter::Parameter, device)
     elseif value isa AbstractArray && parameter.takes_array && eltype(value) <: Element
         upload(value, device)
     elseif value isa AbstractArray
-        ndims(value) == 0 ? only(each(value)) : each(ndims(value) == 1 ? value : eachslice(value; dims = 1))
+        rows = each(ndims(value) <= 1 ? value : eachslice(value; dims = 1))
+        ndims(value) == 0 ? only(rows) : rows
     elseif value isa AbstractDict || (value isa NamedTuple && parameter.takes_table)
         Any[name => prepare(item, parameter, device) for (name, item) in pairs(value)]
     elseif value isa Pair
@@ -114,7 +116,7 @@ Whether there is a working device of a kind: `:cpu` or `0`, `:gpu` or `1`.
 has_device(positional...; named...) = call("has_device", positional...; named...)::Bool
 
 function has_device(kind::Integer)
-    kind in (0, 1) || throw(ArgumentError("has_device: `kind` is 0 for a CPU or 1 for a GPU, not $kind"))
+    kind in (0, 1) || throw(ArgumentError("has_device: `kind` is 0 (CPU) or 1 (GPU), not $kind"))
     return has_device(kind == 0 ? :cpu : :gpu)
 end
 
@@ -131,7 +133,8 @@ end
 
 # As `open` does with a `do` block. A writer's file is put in place only if all went well.
 function Object{class}(work::Function, positional...; named...) where {class}
-    haskey(FUNCTIONS, CLASSES[class] * ".close") || throw(ArgumentError("a $class takes no `do` block"))
+    is_closable = haskey(FUNCTIONS, CLASSES[class] * ".close")
+    is_closable || throw(ArgumentError("a $class takes no `do` block"))
     object = Object{class}(positional...; named...)
     result = try
         work(object)
@@ -158,7 +161,8 @@ Base.broadcastable(object::Object) = Ref(object)
 
 function Base.propertynames(::Object{class}) where {class}
     prefix = CLASSES[class] * "."
-    names = [Symbol(chopprefix(path, prefix)) for path in keys(FUNCTIONS) if startswith(path, prefix)]
+    paths = filter(startswith(prefix), collect(keys(FUNCTIONS)))
+    names = Symbol.(chopprefix.(paths, prefix))
     return sort!(filter!(!=(:new), names))
 end
 

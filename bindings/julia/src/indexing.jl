@@ -22,14 +22,17 @@ function checked_indices(A::InsightArray, indices::Tuple)
     return converted
 end
 
-function Base.checkindex(::Type{Bool}, axis::AbstractUnitRange, index::InsightArray{<:Union{Signed,Unsigned}})
+const Positions = InsightArray{<:Union{Signed,Unsigned}}
+
+function Base.checkindex(::Type{Bool}, axis::AbstractUnitRange, index::Positions)
     return isempty(index) || all(at -> (first(axis) <= at) & (at <= last(axis)), index)
 end
 
 is_scalar(indices::Tuple) = all(index -> index isa Integer, indices)
 
 "How many dimensions an index covers."
-span(index) = index isa Base.LogicalIndex ? ndims(index.mask) : eltype(index) <: CartesianIndex ? length(eltype(index)) : 1
+span(index) = eltype(index) <: CartesianIndex ? length(eltype(index)) : 1
+span(index::Base.LogicalIndex) = ndims(index.mask)
 
 function Selection(A::InsightArray, indices::Tuple)
     extents, lists, shape, next = Int[], Any[], Int[], 1
@@ -45,7 +48,8 @@ function Selection(A::InsightArray, indices::Tuple)
     crossed = isempty(arrays) ? (1:0) : first(arrays):last(arrays)
     key = map(eachindex(lists)) do at
         at in crossed || return slice(lists[at])
-        list = beside(A, lists[at], lists[at] isa InsightArray ? eltype(lists[at]) : index_type(extents[at]))
+        list = lists[at]
+        list = beside(A, list, list isa InsightArray ? eltype(list) : index_type(extents[at]))
         apply("subtract", padded(list, last(crossed) - at + 1), 1)
     end
     return Selection((extents...,), key, (map(length, lists)...,), (shape...,))
@@ -73,31 +77,34 @@ function slice(range::OrdinalRange)
 end
 
 "The library's index of one element."
-element_key(A::InsightArray, indices::Tuple) = Any[at - 1 for at in Tuple(CartesianIndices(A)[indices...])]
+element_key(A::InsightArray, indices::Tuple) =
+    Any[at - 1 for at in Tuple(CartesianIndices(A)[indices...])]
 
 function pick(array::Handle, key::Vector{Any})
     roots = Roots()
     index = encode_each(roots, key)
-    GC.@preserve roots @fetched Handle ins_index(array::Ptr{Cvoid}, index::Ptr{Arg}, length(index)::Csize_t)
+    GC.@preserve roots @fetched Handle ins_index(
+        array::Ptr{Cvoid}, index::Ptr{Arg}, length(index)::Csize_t)
 end
 
 function assign!(array::Handle, key::Vector{Any}, value)
     collect_if_due()
     roots = Roots()
     index, arg = encode_each(roots, key), encode(roots, value)::Arg
-    GC.@preserve roots @checked ins_assign(array::Ptr{Cvoid}, index::Ptr{Arg}, length(index)::Csize_t, arg::Arg)
+    GC.@preserve roots @checked ins_assign(
+        array::Ptr{Cvoid}, index::Ptr{Arg}, length(index)::Csize_t, arg::Arg)
 end
 
 "Sets every element, from a number or an array of its own type and shape."
 function overwrite!(A::InsightArray, value)
     A.source isa Handle && return modify!(handle -> assign!(handle, Any[], value), A)
-    values = value isa Number ? compute("full", size(A), value, eltype(A), :device => device(A)) : value
-    A.source.write(A.source.parent, values)
+    A.source.write(parent(A), value isa Number ? filled(A, value, size(A)) : value)
     return A
 end
 
 function gather(A::InsightArray, selection::Selection)
-    return reshaped(InsightArray(pick(handle(reshaped(A, selection.extents)), selection.key)), selection.size)
+    picked = pick(handle(reshaped(A, selection.extents)), selection.key)
+    return reshaped(InsightArray(picked), selection.size)
 end
 
 function scatter!(A::InsightArray, selection::Selection, values::InsightArray)
@@ -112,7 +119,8 @@ function Base.getindex(A::InsightArray, indices...)
     return is_scalar(indices) ? element(A, indices) : gather(A, Selection(A, indices))
 end
 
-Base.getindex(A::InsightArray{T}, indices::Int...) where {T} = element(A, checked_indices(A, indices))::T
+Base.getindex(A::InsightArray{T}, indices::Int...) where {T} =
+    element(A, checked_indices(A, indices))::T
 
 function element(A::InsightArray, indices::Tuple)
     picked = pick(handle(A), element_key(A, indices))
@@ -125,7 +133,8 @@ end
 function Base.setindex!(A::InsightArray, value, indices...)
     indices = checked_indices(A, indices)
     if is_scalar(indices)
-        return modify!(handle -> assign!(handle, element_key(A, indices), convert(eltype(A), value)), A)
+        key, number = element_key(A, indices), convert(eltype(A), value)
+        return modify!(handle -> assign!(handle, key, number), A)
     end
     value isa AbstractArray || throw(ArgumentError("to set many elements to one value, use `.=`"))
     selection = Selection(A, indices)
@@ -142,7 +151,8 @@ Base.dataids(A::InsightArray) = A.source isa Lens ? Base.dataids(parent(A)) : (o
 
 function Base.view(A::InsightArray, indices...)
     selection = Selection(A, checked_indices(A, indices))
-    return lens(A -> gather(A, selection), (A, values) -> scatter!(A, selection, values), A, selection.size)
+    write(A, values) = scatter!(A, selection, values)
+    return lens(A -> gather(A, selection), write, A, selection.size)
 end
 
 function Base.reshape(A::InsightArray, dims::Dims)
@@ -150,7 +160,8 @@ function Base.reshape(A::InsightArray, dims::Dims)
     if any(<(0), dims) || foldl(Base.checked_mul, dims; init = 1) != length(A)
         throw(DimensionMismatch("an array of size $(size(A)) cannot be reshaped to $dims"))
     end
-    return lens(A -> reshaped(A, dims), (A, values) -> overwrite!(A, reshaped(values, size(A))), A, dims)
+    write(A, values) = overwrite!(A, reshaped(values, size(A)))
+    return lens(A -> reshaped(A, dims), write, A, dims)
 end
 
 Base.fill!(A::InsightArray, value) = overwrite!(A, convert(eltype(A), value))
@@ -159,8 +170,9 @@ for Source in (InsightArray, Array, AbstractRange)
     @eval Base.copyto!(into::InsightArray, A::$Source) = copyto!(into, 1, A, 1, length(A))
 end
 
-for (Target, Source) in ((InsightArray, InsightArray), (InsightArray, Array), (InsightArray, AbstractRange), (Array, InsightArray))
-    @eval function Base.copyto!(into::$Target, at::Integer, A::$Source, from::Integer, count::Integer)
+for To in (InsightArray, Array), From in (InsightArray, Array, AbstractRange)
+    InsightArray in (To, From) || continue
+    @eval function Base.copyto!(into::$To, at::Integer, A::$From, from::Integer, count::Integer)
         count < 0 && throw(ArgumentError("cannot copy $count elements"))
         if into isa InsightArray && at == from == 1 && count == length(into) == length(A)
             return overwrite!(into, reshaped(beside(into, A, eltype(into)), size(into)))

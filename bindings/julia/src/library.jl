@@ -6,7 +6,7 @@ global library::String = ""
 function load_library()
     folder = something(pkgdir(@__MODULE__), dirname(@__DIR__))
     global library = joinpath(folder, "lib", (Sys.iswindows() ? "insight." : "libinsight.") * dlext)
-    isfile(library) || error("$library is missing; `cargo xtask install julia` makes a whole package")
+    isfile(library) || error("$library is missing; `cargo xtask install julia` puts it there")
     @ccall library.ins_is_initialized()::Bool
     return
 end
@@ -26,7 +26,8 @@ Base.showerror(io::IO, error::InsightError) = print(io, "InsightError: ", error.
 
 # The library's statuses, from 1.
 const FAILURES =
-    [:misuse, :shape, :type, :index, :value, :linalg, :device, :load, :memory, :internal, :io, :format]
+    [:misuse, :shape, :type, :index, :value, :linalg, :device, :load, :memory, :internal, :io,
+     :format]
 
 function last_exception(status::Int32)
     message = unsafe_string(@ccall library.ins_last_error()::Cstring)
@@ -66,7 +67,7 @@ function collect_if_due()
     @ccall library.ins_collection_is_done()::Cvoid
 end
 
-"A reference to one of the library's values. Releasing it takes no lock of Julia's, and never yields."
+"A reference to one of the library's values. Its release takes no lock of Julia's and never yields."
 mutable struct Handle
     pointer::Ptr{Cvoid}
 

@@ -2,17 +2,19 @@
 
 const InsightVecOrMat = Union{InsightVector,InsightMatrix}
 
-flip_of(A::AbstractArray) = A isa InsightArray && A.source isa Lens ? A.source.flip : nothing
+flip_of(A::AbstractArray) = A isa Adjoint ? adjoint : A isa Transpose ? transpose : nothing
+flip_of(A::InsightArray) = A.source isa Lens ? A.source.flip : nothing
 
 "Whether it is a vector's adjoint or transpose, whose product with a vector is a number."
-is_row(A::AbstractArray) = A isa LinearAlgebra.AdjOrTransAbsVec || flip_of(A) !== nothing && parent(A) isa InsightVector
+is_row(A::AbstractArray) = flip_of(A) !== nothing && parent(A) isa AbstractVector
 
 function flipped(flip, A::InsightVecOrMat)
-    flip_of(A) === flip || flip_of(A) !== nothing && eltype(A) <: Real ? parent(A) : flipped_view(flip, A)
+    undoes = flip_of(A) === flip || flip_of(A) !== nothing && eltype(A) <: Real
+    return undoes ? parent(A) : flipped_view(flip, A)
 end
 
 function flipped_view(flip, A::InsightVecOrMat)
-    turned(A) = reversed_axes(padded(flip === adjoint && eltype(A) <: Complex ? map(conj, A) : A, 2))
+    turned(A) = reversed_axes(padded(flip === adjoint ? conj(A) : A, 2))
     write(A, values) = overwrite!(A, reshaped(turned(values), size(A)))
     return lens(turned, write, A, (size(A, 2), size(A, 1)); flip)
 end
@@ -24,13 +26,20 @@ Base.transpose(A::InsightVecOrMat) = flipped(transpose, A)
 function like_row(source::AbstractArray, result::InsightMatrix)
     is_row(source) || return result
     elements = reshaped(result, (length(result),))
-    return flip_of(source) === adjoint || source isa Adjoint ? adjoint(conj(elements)) : transpose(elements)
+    return flip_of(source) === adjoint ? adjoint(conj(elements)) : transpose(elements)
 end
 
 Base.:*(x::Number, A::InsightMatrix) = like_row(A, x .* A)
 Base.:*(A::InsightMatrix, x::Number) = like_row(A, A .* x)
 Base.:/(A::InsightMatrix, x::Number) = like_row(A, A ./ x)
 Base.:-(A::InsightMatrix) = like_row(A, .-A)
+
+for f in (:+, :-)
+    @eval function Base.$f(A::InsightMatrix, B::InsightMatrix)
+        promote_shape(A, B)
+        return is_row(B) ? like_row(A, $f.(A, B)) : $f.(A, B)
+    end
+end
 
 "Two arrays in one element type, on the device of the one that is an `InsightArray`."
 function met(A::AbstractArray, B::AbstractArray, T::Type)
@@ -39,7 +48,7 @@ function met(A::AbstractArray, B::AbstractArray, T::Type)
 end
 
 function product(A::AbstractVecOrMat, B::AbstractVecOrMat)
-    size(A, 2) == size(B, 1) || throw(DimensionMismatch("cannot multiply sizes $(size(A)) and $(size(B))"))
+    size(A, 2) == size(B, 1) || mismatch("multiply", A, B)
     term = one(eltype(A)) * one(eltype(B))
     left, right = met(A, B, typeof(term + term))
     result = compute("matmul", padded(left, 2), right)
@@ -47,7 +56,7 @@ function product(A::AbstractVecOrMat, B::AbstractVecOrMat)
 end
 
 function solution(A::AbstractMatrix, B::AbstractVecOrMat)
-    size(A, 1) == size(B, 1) || throw(DimensionMismatch("cannot solve for sizes $(size(A)) and $(size(B))"))
+    size(A, 1) == size(B, 1) || mismatch("solve with", A, B)
     A, B = met(A, B, float(promote_type(eltype(A), eltype(B))))
     size(A, 1) == size(A, 2) && return nonsingular(() -> compute("linalg.solve", A, B))
     return decode(apply("linalg.lstsq", A, B)).solution
@@ -68,7 +77,9 @@ const HOST_MATRICES = (
     (Flip{<:Any,<:Parent} for Flip in (Adjoint, Transpose) for Parent in (Vector, Matrix))...,
 )
 
-for Left in (InsightMatrix, HOST_MATRICES...), Right in (InsightVector, InsightMatrix, Vector, HOST_MATRICES...)
+for Left in (InsightMatrix, HOST_MATRICES...),
+    Right in (InsightVector, InsightMatrix, Vector, HOST_MATRICES...)
+
     Left === InsightMatrix || Right <: InsightArray || continue
     @eval Base.:*(A::$Left, B::$Right) = product(A, B)
     @eval Base.:\(A::$Left, B::$Right) = solution(A, B)
@@ -78,9 +89,10 @@ Base.:*(row::Adjoint{<:Number,<:Vector}, v::InsightVector{<:Number}) = product(r
 Base.:*(row::Transpose{T,<:Vector}, v::InsightVector{T}) where {T<:Real} = product(row, v)
 Base.:*(v::InsightVector, A::InsightMatrix) = product(v, A)
 
-function LinearAlgebra.mul!(C::InsightVecOrMat, A::InsightMatrix, B::InsightVecOrMat, α::Number, β::Number)
+function LinearAlgebra.mul!(
+    C::InsightVecOrMat, A::InsightMatrix, B::InsightVecOrMat, α::Number, β::Number)
     AB = product(copy(A), B)
-    size(C) == size(AB) || throw(DimensionMismatch("a product of size $(size(AB)) cannot go in $(size(C))"))
+    size(C) == size(AB) || mismatch("copy between", AB, C)
     return iszero(β) ? C .= AB .* α : C .= AB .* α .+ C .* β
 end
 
@@ -92,8 +104,8 @@ end
 Base.:-(J::UniformScaling, A::InsightMatrix) = -A + J
 
 function LinearAlgebra.dot(A::InsightArray, B::InsightArray)
-    length(A) == length(B) || throw(DimensionMismatch("cannot take the dot product of sizes $(size(A)) and $(size(B))"))
-    return reduce(+, conj.(A) .* reshaped(B, size(A)); init = eltype(A) === eltype(B) === Bool ? 0 : false)
+    length(A) == length(B) || mismatch("take the dot product of", A, B)
+    return reduce(+, conj(A) .* reshaped(B, size(A)))
 end
 
 function LinearAlgebra.norm(A::InsightArray, p::Real = 2)
@@ -105,7 +117,7 @@ square(A::InsightMatrix) = (LinearAlgebra.checksquare(A); A)
 
 Base.inv(A::InsightMatrix) = nonsingular(() -> compute("linalg.inv", floats(square(A))))
 Base.kron(A::InsightVecOrMat, B::InsightVecOrMat) =
-    compute("kron", (padded(X, max(ndims(A), ndims(B))) for X in met(A, B, promote_type(eltype(A), eltype(B))))...)
+    compute("kron", map(X -> padded(X, max(ndims(A), ndims(B))), gathered(Any[A, B]))...)
 LinearAlgebra.det(A::InsightMatrix) = compute("linalg.det", floats(square(A)))[]
 LinearAlgebra.tr(A::InsightMatrix) = reduce(+, diag(square(A)))
 LinearAlgebra.diag(A::InsightMatrix, k::Integer = 0) = compute("diagonal", A, k)
@@ -120,6 +132,10 @@ for f in (:cholesky, :eigen, :eigvals, :eigvecs, :lu, :qr, :svd, :logabsdet, :ra
     @eval LinearAlgebra.$f(A::InsightMatrix; options...) = $f(download(A); options...)
 end
 
-LinearAlgebra.pinv(A::InsightMatrix; options...) = beside(A, pinv(download(A); options...))
-LinearAlgebra.opnorm(A::InsightMatrix, p::Real = 2) = opnorm(is_row(A) ? download(A')' : download(A), p)
+for f in (:pinv, :exp, :log, :sqrt)
+    @eval LinearAlgebra.$f(A::InsightMatrix; options...) = beside(A, $f(download(A); options...))
+end
+
+LinearAlgebra.opnorm(A::InsightMatrix, p::Real = 2) =
+    opnorm(is_row(A) ? download(parent(A))' : download(A), p)
 LinearAlgebra.cond(A::InsightMatrix, p::Real = 2) = cond(download(A), p)

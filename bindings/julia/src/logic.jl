@@ -40,7 +40,9 @@ define_traced(isequal, (NUMBERS..., AbstractFloat)) do x, y
 end
 
 for (X, Y) in ((Traced, Number), (Number, Traced), (Traced, Traced))
-    @eval function Base.isapprox(x::$X, y::$Y; atol = 0, rtol = Base.rtoldefault(plain_type(x), plain_type(y), atol), nans = false)
+    @eval function Base.isapprox(
+        x::$X, y::$Y; atol = 0, rtol = Base.rtoldefault(plain_type(x), plain_type(y), atol),
+        nans = false)
         is_near = abs(x - y) <= max(atol, rtol * max(abs(x), abs(y)))
         return (x == y) | (isfinite(x) & isfinite(y) & is_near) | (nans & isnan(x) & isnan(y))
     end

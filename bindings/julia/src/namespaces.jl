@@ -32,7 +32,8 @@ end
 "The items of a record, not yet decoded: a named tuple of each shape would be slow to compile."
 const Fields = Dict{Symbol,Handle}
 
-fields(record::Handle) = Fields(item_name(record, at) => it for (at, it) in enumerate(items(record)))
+fields(record::Handle) =
+    Fields(item_name(record, at) => item for (at, item) in enumerate(items(record)))
 flag(fields::Fields, name::Symbol) = @fetched Bool ins_get_bool(fields[name]::Ptr{Cvoid})
 
 function parameter_of(about::Fields)
@@ -79,6 +80,7 @@ literal(value::String) = repr(Base.isidentifier(value) ? Symbol(value) : value)
 literal(value::Vector) = "($(join(map(literal, value), ", "))$(length(value) == 1 ? "," : ""))"
 
 function argument_list(parameters::Vector{Fields})
-    lines = ["- `$(text(it[:name]))`: $(text(it[:kind]))" for it in parameters if text(it[:name]) != "this"]
+    shown = filter(about -> text(about[:name]) != "this", parameters)
+    lines = ["- `$(text(about[:name]))`: $(text(about[:kind]))" for about in shown]
     return isempty(lines) ? "" : "\n\n" * join(lines, "\n")
 end

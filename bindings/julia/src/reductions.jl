@@ -1,4 +1,4 @@
-# Reductions, running reductions and statistics. Base's `sum`, `maximum` and the like call `mapreduce`.
+# Reductions, running reductions and statistics. Base's `sum` and the like call `mapreduce`.
 
 "For each operator, the library's reduction and its running form."
 const REDUCTIONS = IdDict{Function,Tuple{String,String}}(
@@ -11,7 +11,7 @@ const REDUCTIONS = IdDict{Function,Tuple{String,String}}(
 function reduction(op, T::Type)
     T === Bool && op in (&, |) && return REDUCTIONS[op === (&) ? min : max]
     haskey(REDUCTIONS, op) && return REDUCTIONS[op]
-    throw(ArgumentError("an InsightArray is reduced by +, *, max or min, or if it is of Bool by & or |, \
+    throw(ArgumentError("an InsightArray is reduced by +, *, max or min, or for Bool by & or |, \
                          and not by `$op`; use `Insight.scan`, or `Array(x)`"))
 end
 
@@ -22,7 +22,8 @@ function along(path::String, A::InsightArray, dims)
 end
 
 "The library sums integers in the widest type of their device. A narrower result wraps."
-wrapped(T::Type, A::InsightArray) = T in (Int64, UInt64) ? A : InsightArray(cast(T, traced(handle(A))).handle)
+wrapped(T::Type, A::InsightArray) =
+    T in (Int64, UInt64) ? A : InsightArray(cast(T, traced(handle(A))).handle)
 
 function Base.mapreduce(f, op, A::InsightArray; dims = :, init...)
     A = mapped(f, A)
@@ -37,15 +38,12 @@ function Base.mapreduce(f, op, A::InsightArray; dims = :, init...)
         total = cast(T <: Integer && path in ("sum", "prod") ? T : eltype(result), result[])
         return isempty(init) ? total : op(init[:init], total)
     end
-    return isempty(init) ? wrapped(T, result) : with_eltype(typeof(init[:init]), op.(init[:init], result))
+    isempty(init) && return wrapped(T, result)
+    return with_eltype(typeof(init[:init]), op.(init[:init], result))
 end
 
 "The truth of `f` for each element."
-function mask(f, A::InsightArray)
-    truths = mapped(f, A)
-    eltype(truths) === Bool || throw(ArgumentError("a condition must be Bool, not $(eltype(truths))"))
-    return truths
-end
+mask(f, A::InsightArray) = boolean(mapped(f, A))
 
 for (f, path) in (:any => "any", :all => "all")
     @eval function Base.$f(test::Function, A::InsightArray; dims = :)
@@ -73,7 +71,9 @@ Base.isapprox(A::InsightArray, B::Array; options...) = isapprox(download(A), B; 
 Base.isapprox(A::Array, B::InsightArray; options...) = isapprox(A, download(B); options...)
 
 function Base.accumulate(op, A::InsightArray; dims = nothing, init...)
-    dims === nothing && return reshaped(accumulate(op, reshaped(A, (length(A),)); dims = 1, init...), size(A))
+    if dims === nothing
+        return reshaped(accumulate(op, reshaped(A, (length(A),)); dims = 1, init...), size(A))
+    end
     path = last(reduction(op, eltype(A)))
     T = typeof(reduce(op, ones(eltype(A), 2); init...))
     dim = only(checked_dims(dims))
@@ -88,7 +88,8 @@ for (f, op) in (:cumsum => Base.add_sum, :cumprod => Base.mul_prod)
 end
 
 floats(A::InsightArray) = with_eltype(float(eltype(A)), A)
-reduced_count(A::InsightArray, dims) = dims isa Colon ? length(A) : prod(dim -> size(A, dim), unique(dims); init = 1)
+reduced_count(A::InsightArray, dims) =
+    dims isa Colon ? length(A) : prod(dim -> size(A, dim), unique(dims); init = 1)
 
 Statistics.mean(A::InsightArray; dims = :) = sum(floats(A); dims) / reduced_count(A, dims)
 Statistics.mean(f, A::InsightArray; dims = :) = mean(mapped(f, A); dims)

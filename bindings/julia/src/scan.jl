@@ -1,11 +1,15 @@
 # Recurrences along a dimension.
 
-leaves(tree) = tree isa Union{Tuple,NamedTuple} ? Any[leaf for branch in tree for leaf in leaves(branch)] : tree === nothing ? Any[] : Any[tree]
+const Branches = Union{Tuple,NamedTuple}
+
+leaves(leaf) = leaf === nothing ? Any[] : Any[leaf]
+leaves(tree::Branches) = Any[leaf for branch in tree for leaf in leaves(branch)]
 
 "The structure of `tree`, with other leaves."
 function with_leaves(tree, new::Vector)
     rest = Iterators.Stateful(new)
-    rebuild(tree) = tree isa Union{Tuple,NamedTuple} ? map(rebuild, tree) : tree === nothing ? nothing : popfirst!(rest)
+    rebuild(leaf) = leaf === nothing ? nothing : popfirst!(rest)
+    rebuild(tree::Branches) = map(rebuild, tree)
     return rebuild(tree)
 end
 
@@ -19,7 +23,8 @@ the last carry, and the outputs in the places of their inputs. Each of `init`, `
 `y` may be a tuple, and `y` may be `nothing`. The arrays of `xs` broadcast together, and `init`
 broadcasts to their size without that dimension.
 
-`f` is traced as it is in `f.(x)`, and becomes one kernel. A carry is promoted until `f` keeps its type.
+`f` is traced as it is in `f.(x)`, and becomes one kernel. A carry is promoted until `f` keeps its
+type.
 
 ```julia
 level, levels = Insight.scan((level, x) -> (level / 2 + x, level), 0, InsightArray([8.0, 0, 0]))
@@ -39,18 +44,21 @@ function scan(f, init, xs; dims::Integer = 1, reverse::Bool = false)
     outputs = Ref{Any}()
     function step(carry::Vector, x::Vector)
         result = trace(f, with_leaves(init, carry), with_leaves(xs, x))
-        result isa Tuple{Any,Any} || throw(ArgumentError("scan: the function must give `(carry, y)`"))
+        result isa Tuple{Any,Any} || throw(ArgumentError("scan: `f` must give `(carry, y)`"))
         next, outputs[] = result
-        length(leaves(next)) == length(carry) || throw(ArgumentError("scan: the carry starts as $init and becomes $next"))
+        length(leaves(next)) == length(carry) ||
+            throw(ArgumentError("scan: the carry starts as $init and becomes $next"))
         return leaves(next), leaves(outputs[])
     end
 
-    types = carry_types(step, starts, inputs, model)
+    types = in_new_expression(() -> carry_types(step, starts, inputs, model))
     starts = Any[array(leaf, T, count - 1) for (leaf, T) in zip(starts, types)]
-    last, ys = run_scan(starts, inputs, Int(dims), reverse) do carry, x
+    function on_handles(carry, x)
         next, y = step(carry, x)
-        [Any[spread(leaf, x[1]).handle for leaf in list] for list in (map(cast, types, next), y)]
+        handles(list) = Any[untraced(spread(leaf, x[1])) for leaf in list]
+        return handles(map(cast, types, next)), handles(y)
     end
+    last, ys = in_new_expression(() -> run_scan(on_handles, starts, inputs, Int(dims), reverse))
     return with_leaves(init, last), with_leaves(outputs[], ys)
 end
 
@@ -72,10 +80,13 @@ mutable struct Step
     exception::Any
 end
 
-function take_step(step::Step, carry::Ptr{Cvoid}, x::Ptr{Cvoid}, next::Ptr{Ptr{Cvoid}}, y::Ptr{Ptr{Cvoid}})::Int32
+const Lent, Given = Ptr{Cvoid}, Ptr{Ptr{Cvoid}}
+
+function take_step(step::Step, carry::Lent, x::Lent, next::Given, y::Given)::Int32
     retained(list) = (@checked ins_retain(list::Ptr{Cvoid}); list)
     try
-        results = step.f((Any[traced(item) for item in items(Handle(retained(list)))] for list in (carry, x))...)
+        numbers(list) = Any[traced(item) for item in items(Handle(retained(list)))]
+        results = step.f(numbers(carry), numbers(x))
         for (out, result) in zip((next, y), results)
             unsafe_store!(out, retained(new_handle(result)).pointer)
         end
@@ -90,11 +101,11 @@ function run_scan(f, starts::Vector, inputs::Vector, dim::Int, reverse::Bool)
     roots, step, task = Roots(), Step(f, nothing), current_task()
     init, xs = encode(roots, starts)::Arg, encode(roots, inputs)::Arg
     last, ys = Ref(C_NULL), Ref(C_NULL)
-    callback = @cfunction(take_step, Int32, (Ref{Step}, Ptr{Cvoid}, Ptr{Cvoid}, Ptr{Ptr{Cvoid}}, Ptr{Ptr{Cvoid}}))
+    callback = @cfunction(take_step, Int32, (Ref{Step}, Lent, Lent, Given, Given))
     # If `f` yields, the library's frames must go on in the thread that they began in.
     was_sticky, task.sticky = task.sticky, true
     status = GC.@preserve roots @ccall library.ins_scan(
-        callback::Ptr{Cvoid}, step::Ref{Step}, init::Arg, xs::Arg, (dim - 1)::Cptrdiff_t, reverse::Bool,
+        callback::Ptr{Cvoid}, step::Ref{Step}, init::Arg, xs::Arg, (dim - 1)::Int, reverse::Bool,
         last::Ref{Ptr{Cvoid}}, ys::Ref{Ptr{Cvoid}})::Int32
     task.sticky = was_sticky
     step.exception === nothing || throw(step.exception)

@@ -23,7 +23,7 @@ end
 
 for Shifts in (Real, Base.DimsInteger, AbstractVector{<:Integer})
     @eval function Base.circshift(A::InsightArray, shifts::$Shifts)
-        shifts = Int[Iterators.take(shifts, ndims(A))...]
+        shifts = Int[shifts...]
         return isempty(shifts) ? copy(A) : compute("roll", A, shifts, collect(eachindex(shifts)))
     end
 end
@@ -52,7 +52,8 @@ function joined(pieces, dim::Integer)
 end
 
 function tiled(rows::Tuple, pieces)
-    sum(rows) == length(pieces) || throw(ArgumentError("$(length(pieces)) blocks cannot make rows of $rows"))
+    sum(rows) == length(pieces) ||
+        throw(ArgumentError("$(length(pieces)) blocks cannot make rows of $rows"))
     blocks = gathered(pieces)
     return joined(Any[joined(splice!(blocks, 1:count), 2) for count in rows], 1)
 end
@@ -70,7 +71,9 @@ for heads in ((:(A::InsightArray),), (:(x::Union{Array,AbstractRange,Number}), :
     end
 end
 
-function Base.stack(arrays::Union{AbstractVector{<:InsightArray},Tuple{InsightArray,Vararg{InsightArray}}}; dims = :)
+const InsightArrays = Union{AbstractVector{<:InsightArray},Tuple{InsightArray,Vararg{InsightArray}}}
+
+function Base.stack(arrays::InsightArrays; dims = :)
     isempty(arrays) && throw(ArgumentError("`stack` needs at least one array"))
     dim = dims isa Colon ? ndims(first(arrays)) + 1 : only(checked_dims(dims))
     return compute("stack", gathered(collect(arrays)), dim)

@@ -1,16 +1,25 @@
 # Numbers that stand for every element of an array. A scalar function that is called on them once
 # adds its work to the lazy graph. Each result has the type that Julia's own numbers would give.
 
+using Base.ScopedValues: ScopedValue, with
+
+"What is being traced. A number from elsewhere stands for other elements, and may not join it."
+const EXPRESSION = ScopedValue{Any}(nothing)
+
+in_new_expression(work) = with(work, EXPRESSION => Ref(nothing))
+
 struct TracedReal{T} <: Real
     handle::Handle
+    expression::Any
 
-    TracedReal{T}(handle::Handle) where {T} = new(handle)
+    TracedReal{T}(handle::Handle) where {T} = new(handle, EXPRESSION[])
 end
 
 struct TracedComplex{T} <: Number
     handle::Handle
+    expression::Any
 
-    TracedComplex{T}(handle::Handle) where {T} = new(handle)
+    TracedComplex{T}(handle::Handle) where {T} = new(handle, EXPRESSION[])
 end
 
 const Traced{T} = Union{TracedReal{T},TracedComplex{T}}
@@ -23,7 +32,12 @@ end
 "Calls one of the library's functions that work element by element."
 elementwise(path::String, arguments...) = traced(apply(path, map(untraced, arguments)...))
 
-untraced(x) = x isa Traced ? x.handle : x
+function untraced(x)
+    x isa Traced || return x
+    x.expression === EXPRESSION[] && return x.handle
+    throw(ArgumentError("a function that is broadcast over an InsightArray cannot use its element \
+                         with the whole of another; broadcast over both, as in `x .* y'`"))
+end
 
 function encode(::Roots, ::TracedReal)
     throw(ArgumentError("Insight's own functions take whole arrays, so call them with no dot"))
@@ -60,9 +74,10 @@ function convert_exactly(T::Type, x)
         require(imag(x) == 0, T, x)
         return convert_exactly(T, real(x))
     end
-    is_safe = !(T <: Integer) || S <: Integer && typemin(T) <= typemin(S) && typemax(S) <= typemax(T)
+    is_safe = !(T <: Integer) || S <: Integer && typemin(T) <= typemin(S) < typemax(S) <= typemax(T)
     if !is_safe && S <: Integer
-        require((max(typemin(T), big(typemin(S))) <= x) & (x <= min(typemax(T), big(typemax(S)))), T, x)
+        least, most = max(typemin(T), big(typemin(S))), min(typemax(T), big(typemax(S)))
+        require((least <= x) & (x <= most), T, x)
     elseif !is_safe
         require(isinteger(x) & (S(typemin(T)) <= x) & (x < S(big(typemax(T)) + 1)), T, x)
     end
@@ -111,13 +126,15 @@ function define_traced(body, f, types::Tuple = REALS; count = 2)
     for chosen in Iterators.product(fill(types, count)...)
         any(T -> T <: Traced, chosen) || continue
         names = [:x, :y, :z][1:count]
-        @eval (::typeof($f))($((:($name::$T) for (name, T) in zip(names, chosen))...)) = $body($(names...))
+        parameters = [:($name::$T) for (name, T) in zip(names, chosen)]
+        @eval (::$(Core.Typeof(f)))($(parameters...)) = $body($(names...))
     end
 end
 
-const UNTRACEABLE = "it is called once, on a stand-in for all the elements. So it can do arithmetic and \
-    call Base's maths functions, but cannot branch on an element (use `ifelse`, `&` and `|`), index \
-    with one, or ask for a concrete type. To loop over the elements, call it on `Array(x)`"
+const UNTRACEABLE = "it is called once, on a stand-in for all the elements. So it can do \
+    arithmetic and call Base's common maths functions, but cannot branch on an element (use \
+    `ifelse`, `&` and `|`), index with one, or ask for a concrete type. To loop over the \
+    elements, call it on `Array(x)`"
 
 "Calls `f` on traced numbers, and explains if it cannot take them."
 function trace(f, arguments...)

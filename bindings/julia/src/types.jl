@@ -80,7 +80,8 @@ end
 Base.size(A::InsightArray) = A.size
 
 "The library's array of its present elements."
-handle(A::InsightArray)::Handle = A.source isa Lens ? handle(A.source.read(A.source.parent)) : A.source
+handle(A::InsightArray)::Handle =
+    A.source isa Lens ? handle(A.source.read(A.source.parent)) : A.source
 
 """
     device(A::InsightArray)

@@ -20,13 +20,17 @@ struct Slice
     step::Int64
 end
 
-c_string(roots::Roots, text::String) = Base.unsafe_convert(Cstring, last(push!(roots, text))::String)
+function c_string(roots::Roots, text::String)
+    push!(roots, text)
+    return Base.unsafe_convert(Cstring, text)
+end
 
 encode(::Roots, ::Nothing) = @ccall library.ins_none()::Arg
 encode(::Roots, x::Bool) = @ccall library.ins_bool(x::Bool)::Arg
 encode(::Roots, x::Real) = @ccall library.ins_float(x::Float64)::Arg
 encode(::Roots, x::Complex) = @ccall library.ins_complex(real(x)::Float64, imag(x)::Float64)::Arg
-encode(::Roots, x::Slice) = @ccall library.ins_slice(x.start::Int64, x.stop::Int64, x.step::Int64)::Arg
+encode(::Roots, x::Slice) =
+    @ccall library.ins_slice(x.start::Int64, x.stop::Int64, x.step::Int64)::Arg
 encode(roots::Roots, x::String) = @ccall library.ins_text(c_string(roots, x)::Cstring)::Arg
 encode(roots::Roots, x::Union{AbstractString,Symbol}) = encode(roots, String(x))
 encode(roots::Roots, x::Device) = encode(roots, getfield(x, :id))
@@ -38,7 +42,8 @@ encode(::Roots, x) = throw(ArgumentError("Insight's functions take no $(typeof(x
 
 function encode(::Roots, x::Integer)
     typemin(Int64) <= x <= typemax(UInt64) || throw(ArgumentError("$x does not fit in 64 bits"))
-    return x < 0 ? (@ccall library.ins_int(x::Int64)::Arg) : (@ccall library.ins_uint(x::UInt64)::Arg)
+    x < 0 && return @ccall library.ins_int(x::Int64)::Arg
+    return @ccall library.ins_uint(x::UInt64)::Arg
 end
 
 function encode(roots::Roots, x::Handle)
@@ -93,7 +98,8 @@ field(record::Handle, name::String) = @fetched Handle ins_field(record::Ptr{Cvoi
 
 # What a handle may hold, from 0.
 const HOLDINGS =
-    [:none, :bool, :int, :float, :complex, :text, :dtype, :device, :array, :list, :tuple, :record, :object]
+    [:none, :bool, :int, :float, :complex, :text, :dtype, :device, :array, :list, :tuple, :record,
+     :object]
 
 "The value of a handle, which this takes over."
 function decode(handle::Handle)

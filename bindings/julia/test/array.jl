@@ -1,6 +1,7 @@
 # The array against Base's: copies, indices, views, shapes and display.
 
-for T in (Bool, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64, ComplexF32, ComplexF64)
+for T in (Bool, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64,
+          ComplexF32, ComplexF64)
     host = T[1 0 1; 1 1 0]
     A = InsightArray(host)
     @test A isa AbstractMatrix{T} && A[2, 1] === one(T) && same(Array(A), host)
@@ -84,7 +85,8 @@ end
 end
 
 let A = InsightArray(M)
-    for index in ((0,), (16,), (4, 1), (:, 6), (2:4, 1), ([1, 0], 1), (InsightArray([-1]), 1), (trues(2), 1))
+    for index in ((0,), (16,), (4, 1), (:, 6), (2:4, 1), ([1, 0], 1), (InsightArray([-1]), 1),
+                  (trues(2), 1))
         @test_throws BoundsError A[index...]
         @test_throws BoundsError view(A, index...)
     end
@@ -103,10 +105,13 @@ let A = InsightArray(M)
     end
 end
 
-let body(A) = split(sprint(show, MIME"text/plain"(), A; context = (:limit => true, :displaysize => (12, 40))), '\n'; limit = 2)
+let context = (:limit => true, :displaysize => (12, 40))
+    body(A) = split(sprint(show, MIME"text/plain"(), A; context), '\n'; limit = 2)
     tall = reshape(1.0:30_000, 300, 100)
     @test body(InsightArray(M))[1] == "3×5 InsightMatrix{Float64} on $(Insight.get_device()):"
-    @test all(body(InsightArray(A))[2] == body(collect(A))[2] for A in (M, V, CUBE, tall, tall[:, 1], fill(1)))
+    for A in (M, V, CUBE, collect(tall), collect(tall[:, 1]), fill(1))
+        @test body(InsightArray(A))[2] == body(A)[2]
+    end
 end
 
 let x = InsightArray(zeros(Int, 1 << 20))

@@ -11,9 +11,12 @@ relu(x::Real) = max(zero(x), x)
     2A, A / 4, -A, A + A, A - M
     (A .> 0) .&& (v .> 0), (A .> 0) .|| .!(v .> 0), 0 .< A .<= 4
     evalpoly.(A, Ref((1, 2, 3))), clamp.(A, -1, v), muladd.(2, A, v)
-    round.(A ./ 7; digits = 2), round.(Int, A), floor.(Int8, A), Float32.(C), convert.(Float64, C), C .% UInt8
+    round.(A ./ 7; digits = 2), round.(Int, A), floor.(Int8, A)
+    Float32.(C), convert.(Float64, C), C .% UInt8
     A .^ 2, C .^ 3, A .^ -2, C .^ 0, abs.(A) .^ 0.5, 2 .^ abs.(C), ℯ .^ v, A .^ 5
     complex.(A, v), A .* im, cis.(A), A .≈ v, log.(2, abs.(A))
+    div.(C, 4, RoundUp), mod1.(C, 3), sind.(20A), Complex.(A, 1), (V .> 0) .&& (A .> 0)
+    (x -> x / sum(abs2, v)).(A), first.(minmax.(A, v))
 end
 
 const SPECIAL = [-Inf, -2.5, -0.0, 0.0, 0.5, 1.5, 3.0, Inf, NaN]
@@ -24,22 +27,25 @@ const SAMPLES = Any[
 
 applying(f, others...) = (arrays...) -> f.(arrays..., others...)
 
-for f in (-, abs, abs2, sign, inv, float, floor, ceil, trunc, round, isnan, isinf, isfinite, signbit,
-          iszero, isinteger, real, imag, conj, atan, tanh, cbrt, deg2rad, angle)
+for f in (-, abs, abs2, sign, inv, float, floor, ceil, trunc, round, isnan, isinf, isfinite,
+          signbit, iszero, isinteger, real, imag, conj, atan, tanh, cbrt, deg2rad, angle)
     @test agrees(applying(f), SPECIAL)
     @test agrees(applying(f), Int8[-7, 0, 1])
     @test agrees(applying(f), [true, false])
 end
-for f in (sqrt, exp, exp2, exp10, expm1, log, log1p, log2, log10, sin, cos, tan, asin, acos, sinh, cosh,
-          asinh, atanh, sinc, sec, sinpi, cospi, rad2deg)
+for f in (sqrt, exp, exp2, exp10, expm1, log, log1p, log2, log10, sin, cos, tan, asin, acos,
+          sinh, cosh, asinh, atanh, sinc, sec, sinpi, cospi, rad2deg)
     @test agrees(applying(f), Float32[0.1, 0.45, 0.9])
 end
-for f in (abs, abs2, angle, conj, real, imag, sqrt, exp, inv, sign, isreal, z -> z^2 / (z + 1), z -> z == 3 + im / 2)
+for f in (abs, abs2, angle, conj, real, imag, sqrt, exp, inv, sign, isreal,
+          z -> z^2 / (z + 1), z -> z == 3 + im / 2)
     @test agrees(applying(f), Z)
 end
 
 # Every pair of types would take too long, so each function gets its own third of them.
-for (number, f) in enumerate((+, -, *, /, max, min, ==, <, >=, isless, isequal, div, rem, mod, fld, cld))
+const BINARY = (+, -, *, /, max, min, ==, <, >=, isless, isequal, div, rem, mod, fld, cld)
+
+for (number, f) in enumerate(BINARY)
     for (i, x) in enumerate(SAMPLES), (j, y) in enumerate(SAMPLES)
         (i + j + number) % 3 == 0 || haskey(ENV, "INSIGHT_TEST_FULL") || continue
         divides = f in (div, rem, mod, fld, cld)
@@ -75,6 +81,8 @@ let A = InsightArray(M), v = InsightArray(V)
     @test_throws "use `ifelse`" (x -> x > 0 ? x : 0).(A)
     @test_throws "cannot run on an InsightArray" ((x::Float64) -> x).(A)
     @test_throws "cannot run on an InsightArray" (at -> V[at]).(InsightArray([1]))
+    @test_throws "broadcast over both" (x -> count(>(x), v)).(v)
+    @test_throws "broadcast over both" (x -> sum(x .* v)).(v)
     @test_throws "holds numbers" string.(A)
     @test_throws "cannot hold" A .+ big"1.0"
     @test_throws "no dot" Insight.sum.(A)

@@ -29,7 +29,8 @@ let A = InsightArray(M)
         @test_throws Insight.InsightError Insight.io.load(path)
 
         table = joinpath(folder, "table.csv")
-        @test_throws "halfway" Insight.io.CsvWriter(writer -> (writer.write(M); error("halfway")), table)
+        give_up(writer) = (writer.write(M); error("halfway"))
+        @test_throws "halfway" Insight.io.CsvWriter(give_up, table)
         @test !isfile(table)
         Insight.io.CsvWriter(writer -> writer.write(M), table)
         @test Insight.io.CsvReader(collect, table; block = 2) == [M[1:2, :], M[3:3, :]]
@@ -80,7 +81,8 @@ let A = InsightArray(M), decay(level, x) = level / 2 + x
 
     step((total, count), (x, weight)) = (yield(); ((total + weight * x, count + 1), nothing))
     (totals, counts), nothing_else = Insight.scan(step, (1:5, 0), (A, V); reverse = true)
-    @test totals ≈ (1:5) + M'V && counts == fill(3, 5) && eltype(counts) === Int && nothing_else === nothing
+    @test totals ≈ (1:5) + M'V && nothing_else === nothing
+    @test counts == fill(3, 5) && eltype(counts) === Int
 
     @test_throws "use `ifelse`" Insight.scan((most, x) -> (x > most ? x : most, x), 0.0, A)
     @test_throws "element by element" Insight.scan((count, x) -> (count + Int(x), x), 0, A)

@@ -7,7 +7,7 @@ const S = [4.0 1 2; -1 5 0.5; 2 3 6]
     A' * A, A * A', A' * v, S * S * v, z' * A, C[:, :, 1] * A
     M' * A, A' * M, A' * V, S * M, V' * A
     v' * v, v' * S * v
-    (2v') * v, (v' * S) * v
+    (2v' + v') * v, (v' * S) * v
     z[:, 1]' * z[:, 2]
     transpose(z[:, 1]) * z[:, 2]
     v * v', v' * A, (z[:, 1]' * z)'
@@ -21,7 +21,7 @@ const S = [4.0 1 2; -1 5 0.5; 2 3 6]
 end
 
 @agree (A = M, S = S) may_download = true begin
-    svd(A).S, qr(A).R, lu(S).U, eigvals(S), pinv(A), opnorm(A), rank(A), cond(S)
+    svd(A).S, qr(A).R, lu(S).U, eigvals(S), pinv(A), opnorm(A), rank(A), cond(S), exp(S)
     Diagonal(V) * A, UpperTriangular(S) * V
 end
 

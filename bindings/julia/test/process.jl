@@ -3,7 +3,7 @@
 "What some code prints in a process of its own, far from the package."
 function printed(code; threads = 1, gpus = GPUS)
     julia = `$(Base.julia_cmd()) --startup-file=no --threads=$threads -e "using Insight; $code"`
-    variables = ("INSIGHT_BACKEND_PATH" => gpus, "INSIGHT_BACKENDS" => nothing, "INSIGHT_DEVICE" => nothing)
+    variables = ("INSIGHT_BACKEND_PATH" => gpus, "INSIGHT_BACKENDS" => nothing)
     return readchomp(setenv(addenv(julia, variables...); dir = tempdir()))
 end
 
@@ -28,7 +28,9 @@ for (code, expected) in [
 ]
     @test printed("$code\n$REPORT") == expected
 end
-@test printed("Insight.add_backend_search_path($(repr(GPUS)))\n$REPORT"; gpus = nothing) == "1111 cpu narrow:0"
+let code = "Insight.add_backend_search_path($(repr(GPUS)))\n$REPORT"
+    @test printed(code; gpus = nothing) == "1111 cpu narrow:0"
+end
 
 @test printed("""
     totals, shared = zeros(4), InsightArray(zeros(4))

@@ -22,7 +22,8 @@ end
     findfirst(<(-5), A)
     findlast(A .> 5)
     filter(>(0), A)
-    sort(v), sort(v; rev = true), sort(A; dims = 2), sort(A; dims = 1, by = abs), sortperm(v; rev = true)
+    sort(v), sort(v; rev = true), sort(A; dims = 2), sort(A; dims = 1, by = abs)
+    sortperm(v; rev = true)
 end
 
 @agree (A = M, C = CUBE, v = V) may_download = true begin

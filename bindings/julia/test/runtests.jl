@@ -5,7 +5,8 @@ using Insight, LinearAlgebra, Statistics, Test
 include("support.jl")
 
 # The last adds a GPU to this process.
-const FILES = ["array", "broadcast", "reductions", "linalg", "functions", "process", "examples", "gpu"]
+const FILES =
+    ["array", "broadcast", "reductions", "linalg", "functions", "process", "examples", "gpu"]
 
 @testset verbose = true "Insight" begin
     @test isempty(detect_ambiguities(Insight.Internal))

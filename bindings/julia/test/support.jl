@@ -24,7 +24,8 @@ to_host(x::InsightArray) = Array(x)
 to_host(x::Tuple) = map(to_host, x)
 
 same(x, y) = typeof(x) == typeof(y) && isequal(x, y)
-same(x::T, y::T) where {T<:Union{AbstractFloat,Complex}} = isapprox(x, y; rtol = 200eps(real(T)), atol = 10eps(real(T)), nans = true)
+same(x::T, y::T) where {T<:Union{AbstractFloat,Complex}} =
+    isapprox(x, y; rtol = 200eps(real(T)), atol = 10eps(real(T)), nans = true)
 same(x::Tuple, y::Tuple) = length(x) == length(y) && all(map(same, x, y))
 
 function same(x::AbstractArray, y::AbstractArray)
@@ -43,7 +44,8 @@ function agrees(@nospecialize(f), @nospecialize(arrays...); may_download = false
     before = downloaded()
     result = f(uploaded...)
     bytes = downloaded() - before
-    stays = may_download || bytes <= 64 && (result isa InsightArray || !(expected isa AbstractArray))
+    is_ours = result isa InsightArray || !(expected isa AbstractArray)
+    stays = may_download || bytes <= 64 && is_ours
     stays && same(to_host(result), expected) && return true
     @error "They differ" result expected bytes
     return false
@@ -55,7 +57,8 @@ macro agree(bindings, rest...)
     pairs = bindings.head === :tuple ? bindings.args : [bindings]
     names, arrays = [pair.args[1] for pair in pairs], [pair.args[2] for pair in pairs]
     tests = map(filter(line -> !(line isa LineNumberNode), block.args)) do line
-        :(@test agrees(($(names...),) -> $line, $(arrays...); $((Expr(:kw, it.args...) for it in options)...)))
+        keywords = (Expr(:kw, option.args...) for option in options)
+        :(@test agrees(($(names...),) -> $line, $(arrays...); $(keywords...)))
     end
     return esc(Expr(:toplevel, tests...))
 end
