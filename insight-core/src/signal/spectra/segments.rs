@@ -10,9 +10,9 @@ use super::ticks;
 use crate::signal::Window;
 use crate::signal::blocks::Blocks;
 use crate::signal::table::{table, working_dtype};
-use crate::stencil::{Boundary, pad, roll};
+use crate::stencil::{Boundary, pad};
 use crate::{Array, ArrayOrScalar, Axes, DType, Device, Result, concat, fft, full, zeros};
-use crate::{add, complex, imag, multiply, real, square, subtract};
+use crate::{add, imag, multiply, real, square, subtract};
 
 /// All that the transform of a segment needs.
 #[derive(Clone, Debug)]
@@ -124,24 +124,7 @@ impl Segments {
 
     /// The sum over all of a timeline's segments of the [`energy`] in each bin.
     pub(super) fn total_energy(&self, timeline: &Array) -> Result<Array> {
-        let (&len, channels) = timeline.shape().split_last().expect("a timeline has an axis");
-        let (count, nfft) = (self.sizes.count(len), self.sizes.nfft);
-        if self.dtype.is_complex() || count == 1 {
-            let energies = |range| energy(&self.spectra(timeline, range)?)?.sum(-2);
-            return self.blocks(count, channels).sum(energies);
-        }
-        // Two real segments go through one complex transform. A bin and its mirror image then have
-        // twice the energy of both between them, so the two never need to be told apart.
-        let in_pairs = |pairs: Range<usize>| {
-            let x = self.tapered(timeline, 2 * pairs.start..count.min(2 * pairs.end))?;
-            let x = padded(&x, -2, (0, x.extent(-2)? % 2))?;
-            let both = complex(x.slice_axis(-2, ..pairs.len())?, x.slice_axis(-2, pairs.len()..)?)?;
-            energy(&fft::fft(&both, fft::Options::default().n(nfft))?)?.sum(-2)
-        };
-        let total = self.blocks(count.div_ceil(2), &[channels, &[2]].concat()).sum(in_pairs)?;
-        let mirrored = roll(&total.flip(-1)?, 1, -1)?;
-        let bins = if self.onesided { nfft / 2 + 1 } else { nfft };
-        multiply(add(total, mirrored)?.slice_axis(-1, ..bins)?, 0.5)
+        self.blocks_of(timeline).sum(|range| energy(&self.spectra(timeline, range)?)?.sum(-2))
     }
 
     /// How often each bin's energy counts. On one side, a bin also stands for its mirror image,
