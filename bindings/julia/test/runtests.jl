@@ -6,7 +6,7 @@ include("support.jl")
 
 # The last adds a GPU to this process.
 const FILES =
-    ["array", "broadcast", "reductions", "linalg", "functions", "process", "examples", "gpu"]
+    ["array", "broadcast", "reductions", "linalg", "functions", "cases", "process", "examples", "gpu"]
 
 @testset verbose = true "Insight" begin
     @test isempty(detect_ambiguities(Insight.Internal))
