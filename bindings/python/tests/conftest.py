@@ -2,6 +2,8 @@
 
 import os
 
+import insight as ins
+import pytest
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("insight")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def signals_stay_on_their_device(request):
+    ins.allow_cpu_fallback(not request.path.name.startswith("test_signal"))
 
 
 @pytest.fixture

@@ -27,7 +27,6 @@ mod radio;
 mod radar;
 
 pub use windows::{Window, get_window};
-#[allow(unused_imports, unreachable_pub)]
 pub use {
     convolution::*, design::*, filters::*, kalman::*, peaks::*, radar::*, radio::*, smoothing::*,
     spectra::*, waveforms::*,

@@ -15,10 +15,13 @@ pages! {
     linalg "docs/linalg.md"
     compiler "docs/compiler.md"
     files "docs/files.md"
+    design "docs/signal/design.md"
+    files "docs/files.md"
     interop "docs/interop.md"
     pipeline "docs/pipeline.md"
     profiling "docs/profiling.md"
     random "docs/random.md"
     select "docs/select.md"
+    signals "docs/signals.md"
     stencils "docs/stencils.md"
 }
