@@ -24,8 +24,11 @@ using Statistics
 
 export InsightArray, InsightMatrix, InsightVector
 
-# The work is the library's. Compiling the way there again for each type would only add delay.
+# The work is the library's. To compile the way there with care, and for each type, would cost
+# seconds and save microseconds.
 @nospecialize
+Base.Experimental.@optlevel 0
+Base.Experimental.@max_methods 1
 
 # A file uses only those above it.
 include("library.jl")
@@ -47,6 +50,8 @@ include("searching.jl")
 include("linalg.jl")
 include("scan.jl")
 
+include("warmup.jl")
+
 end
 
 using .Internal: InsightArray, InsightMatrix, InsightVector
@@ -56,6 +61,7 @@ export InsightArray, InsightMatrix, InsightVector
 public Device, InsightError, call, device, has_device, scan
 
 Internal.declare_functions(Insight)
+Internal.precompile_common_paths()
 
 __init__() = Internal.load_library()
 

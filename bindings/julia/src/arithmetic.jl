@@ -34,8 +34,14 @@ end
 for (f, path) in ((+) => "add", (-) => "subtract", (/) => "divide")
     define_traced((x, y) -> in_result_type(f, path, x, y), f, (NUMBERS..., Complex{Bool}))
 end
-for (f, path) in (max => "maximum", min => "minimum", atan => "atan2")
-    define_traced((x, y) -> in_result_type(f, path, x, y), f)
+define_traced((x, y) -> in_result_type(atan, "atan2", x, y), atan)
+
+# Unlike a sum, these do not wrap where signed and unsigned integers meet.
+for (f, path) in (max => "maximum", min => "minimum")
+    define_traced(f) do x, y
+        T = result_type(f, x, y)
+        elementwise(path, convert_exactly(T, x), convert_exactly(T, y))
+    end
 end
 
 define_traced(*, (NUMBERS..., Complex{Bool})) do x, y

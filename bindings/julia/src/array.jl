@@ -56,8 +56,9 @@ end
 download(A::InsightArray{T,N}) where {T,N} =
     download!(Array{T}(undef, size(A)), handle(A))::Array{T,N}
 
-Base.collect(A::InsightArray) = download(A)
-Base.Array{T,N}(A::InsightArray{<:Any,N}) where {T,N} = convert(Array{T,N}, download(A))
+Base.collect(A::InsightArray{T,N}) where {T,N} = download(A)::Array{T,N}
+Base.Array{T,N}(A::InsightArray{<:Any,N}) where {T,N} =
+    convert(Array{T,N}, download(A))::Array{T,N}
 Base.copyto!(into::Array, A::InsightArray) = copyto!(into, download(A))
 Base.hash(A::InsightArray, seed::UInt) = hash(download(A), seed)
 

@@ -119,7 +119,7 @@ function Base.getindex(A::InsightArray, indices...)
     return is_scalar(indices) ? element(A, indices) : gather(A, Selection(A, indices))
 end
 
-Base.getindex(A::InsightArray{T}, indices::Int...) where {T} =
+Base.getindex(A::InsightArray{T}, indices::Union{Integer,CartesianIndex}...) where {T} =
     element(A, checked_indices(A, indices))::T
 
 function element(A::InsightArray, indices::Tuple)

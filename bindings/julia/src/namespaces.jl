@@ -8,7 +8,7 @@ function declare_functions(top::Module)
     modules, class_docs = Dict("" => top), Dict{String,String}()
     for path in decode(@fetched Handle ins_functions())
         about = fields(@fetched Handle ins_describe(FROM_ONE::Int32, path::Cstring))
-        parameters = map(fields, items(about[:parameters]))
+        parameters = Fields[fields(item) for item in items(about[:parameters])]
         f = Declared(path, map(parameter_of, parameters), flag(about, :updates))
         FUNCTIONS[path] = f
         owner, name = parent_path(path)

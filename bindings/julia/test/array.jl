@@ -7,6 +7,9 @@ for T in (Bool, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float3
     @test A isa AbstractMatrix{T} && A[2, 1] === one(T) && same(Array(A), host)
 end
 @test size(InsightArray{Float32}(undef, 2, 0, 3)) == (2, 0, 3)
+for f in (size, Array, collect, first, A -> A[1, 2])
+    @test isconcretetype(Base.infer_return_type(f, (InsightMatrix{Float32},)))
+end
 @test InsightArray(fill(2.5))[] === 2.5
 @test InsightVector{Float32}(1:3) == [1, 2, 3]
 @test_throws InexactError InsightArray{Int}(InsightArray(V))

@@ -50,6 +50,11 @@ for (number, f) in enumerate(BINARY)
         (i + j + number) % 3 == 0 || haskey(ENV, "INSIGHT_TEST_FULL") || continue
         divides = f in (div, rem, mod, fld, cld)
         divides && eltype(y) === Bool && continue
+        if f in (max, min) && Set(eltype.((x, y))) == Set((Int8, UInt8))
+            @test_throws InexactError f.(x, permutedims(y))
+            @test_throws InexactError f.(InsightArray(x), permutedims(y))
+            continue
+        end
         @test agrees(applying(f), x, permutedims(y))
     end
     for x in SAMPLES[[2, 3, 6]], y in (3, 0.1, -300)

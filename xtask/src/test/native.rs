@@ -6,8 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::programs::{self, with};
-use super::{Depth, needs};
+use super::{Depth, needs, programs};
 use crate::cargo::{self, Profile};
 use crate::install::{self, Binding};
 use crate::process::Run;
@@ -46,10 +45,8 @@ pub(super) fn julia(depth: Depth) -> Result<()> {
     let mut tests = julia_in(&prefix)?;
     tests.env("INSIGHT_TEST_PLUGINS", stage::simulated()?);
     // Most lines run once, and compiling them would take many times as long as they do.
-    let mut tests = match depth {
-        Depth::Sample => with::<&str>(tests, &[], &["-O0", "--compile=min"]),
-        Depth::Full => with(tests, &[("INSIGHT_TEST_FULL", "1")], &[]),
-    };
+    tests.args(["-O0", "--compile=min"]);
+    tests.envs((depth == Depth::Full).then_some(("INSIGHT_TEST_FULL", "1")));
     tests.arg(cargo::root().join("bindings/julia/test/runtests.jl")).run()
 }
 
