@@ -93,13 +93,12 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         }
         Kind::Float => number(|x| matches!(x, Scalar::Int(_) | Scalar::Float(_))),
         Kind::Scalar => number(|_| true),
-        // SciPy has some choices made by passing a function, such as `numpy.greater`.
-        Kind::Choice(names) if object.is_callable() => {
-            let name = object.getattr_opt(intern!(py, "__name__"))?;
-            let name = name.and_then(|name| name.extract::<String>().ok());
-            Ok(name.filter(|name| names.contains(&name.as_str())).map(Value::Text))
+        Kind::Function(names) if object.is_callable() => {
+            Ok(library_name(object).filter(|name| names.contains(&name.as_str())).map(Value::Text))
         }
-        Kind::Text | Kind::Choice(_) => Ok(object.extract().ok().map(Value::Text)),
+        Kind::Text | Kind::Choice(_) | Kind::Function(_) => {
+            Ok(object.extract().ok().map(Value::Text))
+        }
         Kind::Path => Ok(object.extract().ok().map(Value::Path)),
         Kind::DType => mismatch_is_none(dtype::from_python(object).map(Value::DType)),
         Kind::Device => mismatch_is_none(device::from_python(object).map(Value::Device)),
@@ -128,6 +127,16 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
                 .and_then(|it| Some(Value::Object(it.cast::<PyHandle>().ok()?.get().0.clone()))))
         }
     }
+}
+
+/// The name of a function such as `numpy.greater`. A user's own may compute anything, whatever it is
+/// called, so it has none.
+fn library_name(function: &Bound<'_, PyAny>) -> Option<String> {
+    let text = |attribute| function.getattr(attribute).ok()?.extract::<String>().ok();
+    // Before NumPy 2.2, a ufunc has no module.
+    let module = text("__module__").unwrap_or_else(|| "numpy".into());
+    let is_known = matches!(module.split('.').next(), Some("insight" | "numpy" | "scipy"));
+    text("__name__").filter(|_| is_known)
 }
 
 fn either(object: &Bound<'_, PyAny>, first: Kind, second: Kind) -> PyResult<Option<Value>> {

@@ -158,7 +158,9 @@ def test_a_measure_of_zero_warns():
         ins.signal.peak_widths([0, 1, 0], [1], rel_height=0)
 
 
-@pytest.mark.parametrize("name", ["greater", "greater_equal", "less", "less_equal"])
+@pytest.mark.parametrize(
+    "name", ["greater", "greater_equal", "less", "less_equal", "equal", "not_equal"]
+)
 @pytest.mark.parametrize("mode", ["clip", "wrap"])
 def test_extrema(name, mode):
     ties = np.round(noise((9, 14)) * 2).astype(np.int32)
@@ -182,13 +184,18 @@ def test_the_ways_to_ask_for_minima():
 X = [0.0, 2, 1, 3, 0]
 
 
+def greater(a, b):
+    """It must not be taken for NumPy's."""
+    return a > b + 1
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "error", "words"),
     [
         ("argrelmax", (X, 0, 0), ValueError, "order must be at least 1"),
         ("argrelmin", ([1j],), TypeError, "must be real"),
         ("argrelmax", (X, 0, 1, "raise"), ValueError, "mode"),
-        ("argrelextrema", (X, lambda a, b: a > b), TypeError, "comparator"),
+        ("argrelextrema", (X, greater), TypeError, "comparator"),
         ("find_peaks", ([X],), ValueError, "one axis"),
         ("find_peaks", ([1j],), TypeError, "must be real"),
         ("find_peaks", (X, 1j), TypeError, "height must be real"),

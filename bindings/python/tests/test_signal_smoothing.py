@@ -42,6 +42,7 @@ def test_each_function_on_any_device(seed):
     check("savgol_filter", x, 7, 2, 1)
     check("medfilt2d", image, ulps=0)
     check("medfilt", x, 33, ulps=0)
+    check("medfilt", noise(300, seed=seed), 257, ulps=0)
     check("medfilt2d", image, (7, 9), ulps=0)
     check("detrend", x)
     check("hilbert", x)
@@ -59,16 +60,9 @@ def test_savgol_filter(mode):
     signals = [((9,), "f8", 0), ((12, 3), "f4", 0), ((2, 11, 3), "i2", -2)]
     for fit, (shape, dtype, axis) in itertools.product(fits, signals):
         x = noise(shape, dtype)
-        check(
-            "savgol_filter",
-            x,
-            *fit,
-            0.5,
-            axis,
-            mode,
-            2.0,
-            ulps=4096 // 64 ** (dtype == "f4"),
-        )
+        # SciPy fits powers of the position, which loses digits.
+        ulps = 64 if dtype == "f4" else 1024
+        check("savgol_filter", x, *fit, 0.5, axis, mode, 2.0, ulps=ulps)
     if mode != "interp":
         check("savgol_filter", noise(3, "f8"), 11, 2, mode=mode, ulps=256)
     x = noise(20, "c16")
@@ -100,7 +94,8 @@ WINDOWS = [
     *[((14, 17), size) for size in [(3, 3), (5, 5), (7, 7), (1, 5), (3, 15), (9, 11)]],
     ((5, 6, 7), (3, 3, 3)),
     ((5, 6, 7), (5, 3, 5)),
-    ((400,), (129,)),
+    ((400,), (255,)),
+    ((600,), (257,)),
     ((300, 3), (131, 1)),
 ]
 
@@ -118,6 +113,7 @@ def test_medians_across_blocks():
     check("medfilt2d", noise((400, 700)), ulps=0)
     check("medfilt2d", noise((120, 600)), (5, 11), ulps=0)
     check("medfilt", noise(70_000), 301, ulps=0)
+    check("medfilt", noise(70_000), 101, ulps=0)
 
 
 def test_medfilt_of_little_or_nothing():
@@ -152,6 +148,8 @@ def test_detrend(dtype):
         check("detrend", x, axis, "constant")
         for bp in [0, 5, [9, 1, 4, 4, 12], np.array([3, 6])]:
             check("detrend", x, axis, "linear", bp, ulps=64)
+    with pytest.warns(RuntimeWarning, match="no breakpoints"):
+        check("detrend", x, 0, "constant", 5)
     assert ins.signal.detrend(x[:1, 0, 0]).tolist() == [0]
     assert ins.signal.detrend(x[:0], 0).shape == (0, 3, 20)
 
@@ -175,7 +173,8 @@ def test_resample(dtype, domain):
         x = noise((3, n), dtype)
         # SciPy adds weights in their own precision, in which these are exact.
         singles = np.arange(n, dtype="f4") / 8
-        for window in ["hamming", ("tukey", 0.5), singles, noise(n, "f8")]:
+        arrays = singles, singles * (1 - 2j), noise(n, "f8"), noise(n, "c16")
+        for window in ["hamming", ("tukey", 0.5), *arrays]:
             args = x, num, None, -1, window, domain
             found, expected = ins.signal.resample(*args), scipy.signal.resample(*args)
             assert found.dtype.name == expected.dtype.name
@@ -244,7 +243,6 @@ X = np.ones(9)
         ("wiener", (X, 0), ValueError, "mysize"),
         ("wiener", (X, 3, -1.0), ValueError, "noise"),
         ("detrend", (X, -1, "linear", 10), ValueError, "breakpoint 10"),
-        ("detrend", (X, -1, "constant", 4), ValueError, "no breakpoints"),
         ("hilbert", (X * 1j,), ValueError, "real"),
         ("hilbert", ([],), ValueError, "is 0"),
         ("hilbert2", (X, None, (1, -1)), ValueError, "the same"),

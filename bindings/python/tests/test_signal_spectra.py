@@ -66,7 +66,8 @@ OPTIONS = [
     {"noverlap": 0},
     {"noverlap": 15},
     {"nperseg": 9, "noverlap": 2, "nfft": 20},
-    {"nfft": 101},
+    {"nfft": 101.0},
+    {"noverlap": 7.5},
     {"detrend": "linear"},
     {"detrend": "constant"},
     {"return_onesided": False},
@@ -135,8 +136,13 @@ def test_a_gap_spoils_only_its_own_segments_and_channel():
         check(name, x, nperseg=64)
 
 
+def test_a_length_with_a_fraction_is_rounded_down():
+    check("welch", noise(50), nperseg=14.7)
+
+
 def test_a_short_nfft_cuts_a_periodogram():
     check("periodogram", noise(50), window=None, nfft=21)
+    assert ins.signal.periodogram(np.ones((0, 50)), nfft=21).power.shape == (0, 50)
 
 
 @pytest.mark.parametrize("mode", ["angle", "phase"])
@@ -151,6 +157,13 @@ def test_two_signals_differ_in_shape_and_dtype(name):
     check(name, noise((3, 1, 90)), noise((2, 90), seed=1), nperseg=16)
     check(name, noise(90), noise(61, seed=1), nperseg=16)
     check(name, noise(61), noise(90, "i4", seed=1), nperseg=16)
+
+
+def test_a_signal_with_itself_has_its_power_and_no_imaginary_part():
+    x = noise(90)
+    power = ins.signal.csd(x, x, nperseg=16).power
+    assert_same(power.real, scipy.signal.csd(x, x, nperseg=16)[1], 64)
+    assert not power.imag.any()
 
 
 def test_one_complex_signal_gives_both_sides():
@@ -171,7 +184,7 @@ def test_istft_undoes_stft_on_the_device(seed):
         {"fs": 10, "scaling": "psd"},
         {"nperseg": 17},
         {"nperseg": 10, "noverlap": 3},
-        {"nperseg": 10, "nfft": 12},
+        {"nperseg": 10.0, "nfft": 12.5},
         {"nperseg": 16, "nfft": 21, "window": np.arange(1, 17.0)},
         {"noverlap": 15},
         {"noverlap": 0, "window": "boxcar"},
@@ -259,6 +272,8 @@ X, Z = np.ones(300), np.ones((9, 4))
         ("periodogram", [X], {"nfft": 0}, ValueError, "nfft is 0"),
         ("periodogram", [X], {"window": X[1:]}, ValueError, "299 weights"),
         ("welch", [X], {"detrend": np.mean}, TypeError, "detrend"),
+        ("welch", [X], {"nperseg": np.nan}, ValueError, "nperseg.* NaN"),
+        ("welch", [X], {"noverlap": -2}, ValueError, "noverlap.* -2"),
         ("welch", [X], {"average": "mode"}, ValueError, "average"),
         ("welch", [X[:50]], {"nperseg": 128, "noverlap": 64}, ValueError, "too short"),
         ("csd", [np.ones((2, 9)), np.ones((3, 9))], {}, ValueError, "broadcast"),

@@ -33,6 +33,8 @@ pub enum Kind {
     Path,
     /// One of these strings.
     Choice(&'static [&'static str]),
+    /// One of these strings, which are names of functions. Python also takes the functions.
+    Function(&'static [&'static str]),
     /// A dtype, or its name.
     DType,
     /// A device, or its name.
@@ -121,7 +123,7 @@ impl Kind {
             )
             | (Float, Value::Scalar(self::Scalar::Float(_)))
             | (Scalar | Operand, Value::Scalar(_))
-            | (Text | Path | Choice(_) | DType | Device, Value::Text(_))
+            | (Text | Path | Choice(_) | Function(_) | DType | Device, Value::Text(_))
             | (Path, Value::Path(_))
             | (DType, Value::DType(_))
             | (Device, Value::Device(_))
@@ -169,7 +171,7 @@ impl fmt::Display for Kind {
             Self::Array | Self::Indices | Self::View | Self::Update => "an array",
             Self::Operand => "an array or a number",
             Self::Optional(kind) => return kind.fmt(f),
-            Self::Choice(names) => return write!(f, "one of {names:?}"),
+            Self::Choice(names) | Self::Function(names) => return write!(f, "one of {names:?}"),
             Self::List(kind) | Self::Rest(kind) => return write!(f, "a list, each item {kind}"),
             Self::Many(kind) => return write!(f, "{kind} or a list of them"),
             Self::Named(kind) => return write!(f, "a table of names, each for {kind}"),

@@ -200,11 +200,13 @@ macro_rules! class {
     };
 }
 
-/// Lets a parameter have a type whose values are chosen by these strings.
+/// Lets a parameter have a type whose values are chosen by these strings. It is a `Choice`,
+/// unless it is declared `as Function`.
 macro_rules! choice {
-    ($ty:ty { $($name:literal => $value:expr),+ $(,)? }) => {
+    ($ty:ty { $($arms:tt)+ }) => { choice!($ty as Choice { $($arms)+ }); };
+    ($ty:ty as $kind:ident { $($name:literal => $value:expr),+ $(,)? }) => {
         impl $crate::convert::Typed for $ty {
-            const KIND: $crate::Kind = $crate::Kind::Choice(&[$($name),+]);
+            const KIND: $crate::Kind = $crate::Kind::$kind(&[$($name),+]);
         }
 
         impl $crate::convert::FromValue for $ty {

@@ -3,7 +3,7 @@
 use crate::error::bail;
 use crate::stencil::{Boundary, pad};
 use crate::{Array, Result, maximum, minimum, nonzero};
-use crate::{greater, greater_equal, less, less_equal};
+use crate::{equal, greater, greater_equal, less, less_equal, logical_and, not_equal};
 
 /// How an extremum compares with each of its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,10 @@ pub enum Comparator {
     Less,
     /// A minimum, which may be flat.
     LessEqual,
+    /// A sample within a flat stretch.
+    Equal,
+    /// A sample that none of its neighbours repeats.
+    NotEqual,
 }
 
 /// What stands for the neighbours beyond the ends of an axis.
@@ -73,7 +77,8 @@ pub fn argrelmin(data: &Array, neighbours: Neighbours) -> Result<Vec<Array>> {
 }
 
 /// For each axis, the coordinates of the samples that compare so with all their neighbours, as
-/// `scipy.signal.argrelextrema`. The time grows with the logarithm of the order.
+/// `scipy.signal.argrelextrema`. For maxima and minima, the time grows with the logarithm of the
+/// order.
 pub fn argrelextrema(
     data: &Array,
     comparator: Comparator,
@@ -100,12 +105,6 @@ fn extrema(
     if len == 0 {
         return nonzero(data);
     }
-    let (beats, best): (Binary, Binary) = match comparator {
-        Comparator::Greater => (greater, maximum),
-        Comparator::GreaterEqual => (greater_equal, maximum),
-        Comparator::Less => (less, minimum),
-        Comparator::LessEqual => (less_equal, minimum),
-    };
     let boundary = match mode {
         Ends::Clip => Boundary::Edge,
         Ends::Wrap => Boundary::Wrap,
@@ -114,16 +113,37 @@ fn extrema(
     let order = order.min(len);
     let mut widths = vec![(0, 0); data.ndim()];
     widths[axis.rem_euclid(data.ndim() as isize) as usize] = (order, order);
+    let padded = pad(data, widths, boundary)?.eval()?;
 
-    // The best of the `span` samples from each position on, which doubles until it is the order.
-    let (mut rivals, mut span) = (pad(data, widths, boundary)?.eval()?, 1);
-    while span < order {
-        let leap = span.min(order - span);
-        let count = rivals.extent(axis)? - leap;
-        rivals =
-            best(rivals.slice_axis(axis, ..count)?, rivals.slice_axis(axis, leap..)?)?.eval()?;
+    let with_best = |beats: Binary, best: Binary| {
+        let rivals = best_of_windows(&padded, order, axis, best)?;
+        let (before, after) =
+            (rivals.slice_axis(axis, ..len)?, rivals.slice_axis(axis, order + 1..)?);
+        beats(data.clone(), best(before, after)?)
+    };
+    let with_each = |holds: Binary| {
+        let side = |side: Array| holds(data.expand_dims(-1)?, side.sliding_window(order, 1, axis)?);
+        let before = side(padded.slice_axis(axis, ..len + order - 1)?)?;
+        logical_and(before, side(padded.slice_axis(axis, order + 1..)?)?)?.all(-1)
+    };
+    nonzero(&match comparator {
+        Comparator::Greater => with_best(greater, maximum),
+        Comparator::GreaterEqual => with_best(greater_equal, maximum),
+        Comparator::Less => with_best(less, minimum),
+        Comparator::LessEqual => with_best(less_equal, minimum),
+        Comparator::Equal => with_each(equal),
+        Comparator::NotEqual => with_each(not_equal),
+    }?)
+}
+
+/// The best of the `width` samples from each position on, by way of spans that double.
+fn best_of_windows(x: &Array, width: usize, axis: isize, best: Binary) -> Result<Array> {
+    let (mut x, mut span) = (x.clone(), 1);
+    while span < width {
+        let leap = span.min(width - span);
+        let count = x.extent(axis)? - leap;
+        x = best(x.slice_axis(axis, ..count)?, x.slice_axis(axis, leap..)?)?.eval()?;
         span += leap;
     }
-    let rival = best(rivals.slice_axis(axis, ..len)?, rivals.slice_axis(axis, order + 1..)?)?;
-    nonzero(&beats(data.clone(), rival)?)
+    Ok(x)
 }

@@ -62,10 +62,15 @@ pub fn detrend(data: &Array, options: Detrending) -> Result<Array> {
     cuts.dedup();
     match trend {
         _ if x.size() == 0 => Ok(x),
-        Trend::Constant if cuts.len() > 2 => {
-            bail!(Value, "detrend: a constant trend has no breakpoints, but got {}", cuts[1])
+        Trend::Constant => {
+            if cuts.len() > 2 {
+                log::warn!(
+                    "detrend: a constant trend has no breakpoints, so {} is unused",
+                    cuts[1]
+                );
+            }
+            without_mean(&x, axis)
         }
-        Trend::Constant => without_mean(&x, axis),
         Trend::Linear => {
             let stretch =
                 |ends: &[usize]| without_line(&x.slice_axis(axis, ends[0]..ends[1])?, axis);

@@ -1,8 +1,9 @@
 //! Median filters, and the choice of a method for the size of their window.
 
-use super::{network, selection, window_size};
+use super::{grouped, network, selection, window_size};
 use crate::error::bail;
-use crate::signal::convolution::{extents, only_wide_axis, sweep};
+use crate::signal::blocks::Blocks;
+use crate::signal::convolution::{Reach, excerpt, extents, only_wide_axis, sweep};
 use crate::{Array, DType, Result, atleast_1d};
 
 /// The median of a window around each element, with zeros beyond the edges.
@@ -50,8 +51,29 @@ fn medians(name: &str, x: &Array, size: &[usize]) -> Result<Array> {
     if network::suits(&widths) {
         sweep(x, &reaches, dtype.size(), |block| network::medians(block, &widths))
     } else if let Some(axis) = only_wide_axis(&widths) {
-        selection::medians_along(x, reaches[axis], axis)
+        medians_along(x, reaches[axis], axis)
     } else {
         sweep(x, &reaches, selection::BYTES, |block| selection::medians(block, &widths))
     }
+}
+
+/// The medians of windows that lie along one axis.
+fn medians_along(x: &Array, reach: Reach, axis: usize) -> Result<Array> {
+    // Joined end to end with their padding, the lines are one signal.
+    let lines = excerpt(x, axis, reach.start, reach.count + reach.width - 1)?;
+    let lines = lines.moveaxis(axis, -1)?;
+    let joined = lines.ravel()?;
+    // A block has several times as many windows as a window has samples, to repay its margin.
+    let run = (2 * reach.width).next_multiple_of(grouped::GROUP);
+    let runs = Blocks::new(joined.size().div_ceil(run), run * selection::BYTES, x.device());
+    let running_medians = match grouped::suits(reach.width) {
+        true => grouped::running_medians,
+        false => selection::running_medians,
+    };
+    let medians = runs.join(0, |some| {
+        let len = some.len() * run + reach.width - 1;
+        running_medians(&excerpt(&joined, 0, (some.start * run) as isize, len)?, reach.width)
+    })?;
+    let medians = medians.slice_axis(0, ..joined.size())?.reshape(lines.shape())?;
+    medians.slice_axis(-1, ..reach.count)?.moveaxis(-1, axis)
 }

@@ -4,6 +4,7 @@ mod analytic;
 mod cwt;
 mod detrend;
 mod gram;
+mod grouped;
 mod median;
 mod network;
 mod resample;

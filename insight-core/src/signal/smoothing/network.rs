@@ -37,6 +37,12 @@ pub(super) fn medians(x: &Array, widths: &[usize]) -> Result<Array> {
     middle(&sorted(fewer)?, &sorted(more)?)
 }
 
+/// The median of some arrays in no order and a longer run, which are an odd number in all.
+pub(super) fn median_with(loose: Vec<Array>, run: &[Array]) -> Result<Array> {
+    let singles: Vec<Run> = loose.into_iter().map(|x| vec![x]).collect();
+    middle(&sorted(&singles)?, run)
+}
+
 fn sorted(runs: &[Run]) -> Result<Run> {
     if let [only] = runs {
         return Ok(only.clone());

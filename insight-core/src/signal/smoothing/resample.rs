@@ -86,7 +86,10 @@ pub fn resampled_times(t: &Array, len: usize, num: usize) -> Result<Array> {
 fn taper(window: &Window, x: &Array, is_real: bool) -> Result<Array> {
     let (len, device) = (x.extent(-1)?, x.device());
     // As in SciPy, a window promotes only a spectrum that has both sides.
-    let dtype = |own| if is_real { x.dtype() } else { result_type(x.dtype(), own).real() };
+    let dtype = |own: DType| {
+        let precision = if is_real { x.dtype() } else { result_type(x.dtype(), own).real() };
+        if own.is_complex() { result_type(precision, DType::Complex64) } else { precision }
+    };
     let weights = match window {
         Window::Weights(weights) => window.sample(len, len, dtype(weights.dtype()), device)?,
         _ => {

@@ -1,8 +1,7 @@
 //! The medians of large windows. A block is sorted once, and each window then finds the rank of
 //! its median in that order, a bit at a time.
 
-use crate::signal::blocks::Blocks;
-use crate::signal::convolution::{Reach, excerpt, windows};
+use crate::signal::convolution::windows;
 use crate::{Array, CumulativeOptions, DType, Result, SortOptions};
 use crate::{add, arange, argsort, bitwise_and, cumulative_sum, equal, eval, greater, isnan};
 use crate::{less, less_equal, minimum, sort, subtract, where_, zeros};
@@ -50,27 +49,12 @@ pub(super) fn medians(x: &Array, widths: &[usize]) -> Result<Array> {
     where_(isnan(&greatest)?, &greatest, medians)
 }
 
-/// The medians of windows that lie along one axis, in a time that hardly depends on their width.
-pub(super) fn medians_along(x: &Array, reach: Reach, axis: usize) -> Result<Array> {
-    // Joined end to end with their padding, the lines are one signal.
-    let lines = excerpt(x, axis, reach.start, reach.count + reach.width - 1)?;
-    let lines = lines.moveaxis(axis, -1)?;
-    let joined = lines.ravel()?;
-    // A block has several times as many windows as a window has samples, to repay its margin.
-    let group = 2 * reach.width;
-    let groups = Blocks::new(joined.size().div_ceil(group), group * BYTES, x.device());
-    let medians = groups.join(0, |some| {
-        let len = some.len() * group + reach.width - 1;
-        running_medians(&excerpt(&joined, 0, (some.start * group) as isize, len)?, reach.width)
-    })?;
-    let medians = medians.slice_axis(0, ..joined.size())?.reshape(lines.shape())?;
-    medians.slice_axis(-1, ..reach.count)?.moveaxis(-1, axis)
-}
-
-/// A descent through a wavelet matrix. Each round moves the ranks that lack a bit to the front,
-/// keeping their order, so a window's elements become two stretches. It follows the one that holds
-/// its median.
-fn running_medians(x: &Array, width: usize) -> Result<Array> {
+/// The median of each window that fits in a vector, in a time that hardly depends on their width.
+///
+/// It is a descent through a wavelet matrix. Each round moves the ranks that lack a bit to the
+/// front, keeping their order, so a window's elements become two stretches. It follows the one that
+/// holds its median.
+pub(super) fn running_medians(x: &Array, width: usize) -> Result<Array> {
     let (x, len) = (x.eval()?, x.size());
     let places = x.device().scope(|| arange(0, len, 1, DType::I32))?;
     let order = argsort(&x, SortOptions::default())?;

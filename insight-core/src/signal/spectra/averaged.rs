@@ -64,7 +64,7 @@ pub fn periodogram(x: &Array, Periodogram(options): Periodogram) -> Result<Power
         }
         nfft => x.extent(options.axis)?.min(nfft.unwrap_or(usize::MAX)),
     };
-    let x = x.slice_axis(options.axis, ..len)?;
+    let x = if x.size() == 0 { x.clone() } else { x.slice_axis(options.axis, ..len)? };
     power_spectrum("periodogram", &x, &Options { nperseg: Some(len), noverlap: Some(0), ..options })
 }
 

@@ -193,7 +193,7 @@ fn given(kind: Kind) -> String {
         Kind::Float => "number".into(),
         Kind::Scalar => "insight.Scalar".into(),
         Kind::Text | Kind::Path => "string".into(),
-        Kind::Choice(names) => {
+        Kind::Choice(names) | Kind::Function(names) => {
             names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join("|")
         }
         Kind::DType => "insight.DType".into(),

@@ -14,7 +14,7 @@ const HEADER: &str = "\
 # ruff: noqa: F401, RUF022, RUF100
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from .._dtype import DType
@@ -123,6 +123,7 @@ pub(crate) fn parameters(function: &Function, typed: bool) -> Vec<String> {
 fn taken(kind: Kind) -> String {
     match kind {
         Kind::Path => "PathLike".into(),
+        Kind::Function(_) => format!("{} | Callable[..., object]", given(kind)),
         Kind::DType => "DTypeLike".into(),
         Kind::Device => "DeviceLike".into(),
         Kind::Array | Kind::Indices | Kind::Operand => "ArrayLike".into(),
@@ -146,7 +147,7 @@ fn given(kind: Kind) -> String {
         Kind::Float => "float".into(),
         Kind::Scalar => "Scalar".into(),
         Kind::Text | Kind::Path => "str".into(),
-        Kind::Choice(names) => format!("Literal{names:?}"),
+        Kind::Choice(names) | Kind::Function(names) => format!("Literal{names:?}"),
         Kind::DType => "DType".into(),
         Kind::Device => "Device".into(),
         Kind::Array | Kind::Indices | Kind::View => "Array".into(),

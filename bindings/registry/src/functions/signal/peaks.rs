@@ -31,11 +31,13 @@ record! {
 }
 
 choice!(Ends { "clip" => Ends::Clip, "wrap" => Ends::Wrap });
-choice!(Comparator {
+choice!(Comparator as Function {
     "greater" => Comparator::Greater,
     "greater_equal" => Comparator::GreaterEqual,
     "less" => Comparator::Less,
     "less_equal" => Comparator::LessEqual,
+    "equal" => Comparator::Equal,
+    "not_equal" => Comparator::NotEqual,
 });
 
 /// The least and the greatest value of a property, or only the least.
@@ -68,7 +70,7 @@ functions! {
         signal::argrelmin(&data, neighbours(axis, order, mode)).map(coordinates)
     }
 
-    /// As `argrelmax`, for any of four comparisons. In Python, a function stands for its name.
+    /// As `argrelmax`, for any comparison. In Python, NumPy's function stands for its name.
     fn argrelextrema(
         data: Array, comparator: Comparator, axis: Axis = 0, order: usize = 1, mode: Ends = "clip",
     ) -> Vec<Indices> {

@@ -35,7 +35,7 @@ choice!(Trend {
     "c" => Trend::Constant,
 });
 choice!(SignalDomain { "time" => SignalDomain::Time, "freq" => SignalDomain::Frequency });
-choice!(Wavelet { "ricker" => Wavelet::Ricker, "morlet2" => Wavelet::Morlet2(5.0) });
+choice!(Wavelet as Function { "ricker" => Wavelet::Ricker, "morlet2" => Wavelet::Morlet2(5.0) });
 
 functions! {
     /// Smooths or differentiates by fitting a polynomial to the window around each sample, as

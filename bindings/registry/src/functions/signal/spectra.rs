@@ -10,8 +10,9 @@ use insight_core::signal::{
 
 use super::pitch::bands;
 use super::taper::{Taper, taper};
-use crate::Value;
+use crate::convert::{FromValue, Typed};
 use crate::functions::prelude::*;
+use crate::{Kind, Value};
 
 record! {
     /// The frequency of each bin, and the power in it.
@@ -81,6 +82,33 @@ choice!(StftBoundary {
     "odd" => Self::Odd,
 });
 
+/// A number of samples. As in SciPy, it may be a float such as `0.025 * fs`, and is rounded down.
+struct Length(usize);
+
+impl Typed for Length {
+    const KIND: Kind = Kind::Float;
+}
+
+impl FromValue for Length {
+    fn from_value(value: Value) -> Result<Self> {
+        match value {
+            Value::Scalar(Scalar::Float(len)) if (0.0..usize::MAX as f64).contains(&len) => {
+                Ok(Self(len as usize))
+            }
+            Value::Scalar(Scalar::Float(len)) => refuse(format!("cannot be {len}")),
+            whole => usize::from_value(whole).map(Self),
+        }
+    }
+}
+
+/// Options, with those of some lengths set that were given.
+macro_rules! with_lengths {
+    ($options:expr, $($length:ident),*) => {{
+        $(let $length = $length.map(|length| length.0);)*
+        with_given!($options, $($length),*)
+    }};
+}
+
 /// A `detrend` argument.
 type Trend = Option<Either<Detrend, bool>>;
 
@@ -95,7 +123,7 @@ fn trend(detrend: Trend) -> Result<Detrend> {
 /// The options of a type, with those set that every estimate by segments has.
 macro_rules! segmented {
     ($ty:ty, $fs:ident, $window:ident, $detrend:ident, $axis:ident, $($length:ident),*) => {
-        with_given!(<$ty>::new($fs).window(taper($window)), $($length),*)
+        with_lengths!(<$ty>::new($fs).window(taper($window)), $($length),*)
             .detrend(trend($detrend)?)
             .axis($axis.0)
     };
@@ -120,12 +148,12 @@ fn power_over_time(result: signal::PowerOverTime) -> PowerOverTime {
 functions! {
     /// The power spectrum of a whole signal, as `scipy.signal.periodogram`.
     fn periodogram(
-        x: Array, fs: f64 = 1.0, window: Option<Taper> = "boxcar", nfft: Option<usize>,
+        x: Array, fs: f64 = 1.0, window: Option<Taper> = "boxcar", nfft: Option<Length>,
         detrend: Trend = "constant", return_onesided: bool = true, scaling: Scaling = "density",
         axis: Axis = -1,
     ) -> PowerSpectrum {
         let options = Periodogram::new(fs).window(window.map_or(Window::Boxcar, taper));
-        let options = with_given!(options, nfft).detrend(trend(detrend)?).axis(axis.0);
+        let options = with_lengths!(options, nfft).detrend(trend(detrend)?).axis(axis.0);
         signal::periodogram(&x, options.onesided(return_onesided).scaling(scaling)).map(spectrum)
     }
 
@@ -134,8 +162,8 @@ functions! {
     /// `window` is as for `get_window`, or an array of weights. By default a segment has 256
     /// samples, overlaps the next by half, and is not padded. `detrend` may be false.
     fn welch(
-        x: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = "constant",
+        x: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = "constant",
         return_onesided: bool = true, scaling: Scaling = "density", axis: Axis = -1,
         average: Average = "mean",
     ) -> PowerSpectrum {
@@ -147,8 +175,8 @@ functions! {
     /// The cross power spectrum of two signals, as `scipy.signal.csd`. The options are those of
     /// `welch`. The shorter signal is padded with zeros.
     fn csd(
-        x: Array, y: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = "constant",
+        x: Array, y: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = "constant",
         return_onesided: bool = true, scaling: Scaling = "density", axis: Axis = -1,
         average: Average = "mean",
     ) -> PowerSpectrum {
@@ -159,8 +187,8 @@ functions! {
 
     /// The squared size of two signals' `csd` over the `welch` of each, as `scipy.signal.coherence`.
     fn coherence(
-        x: Array, y: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = "constant", axis: Axis = -1,
+        x: Array, y: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = "constant", axis: Axis = -1,
     ) -> Coherence {
         let options = segmented!(Welch, fs, window, detrend, axis, nperseg, noverlap, nfft);
         let signal::Coherence { frequencies, coherence, .. } = signal::coherence(&x, &y, options)?;
@@ -173,7 +201,7 @@ functions! {
     /// whatever else `mode` shows, has frequency in place of time, and a new last axis of segments.
     fn spectrogram(
         x: Array, fs: f64 = 1.0, window: Taper = [Value::from("tukey_periodic"), Value::from(0.25)],
-        nperseg: Option<usize>, noverlap: Option<usize>, nfft: Option<usize>,
+        nperseg: Option<Length>, noverlap: Option<Length>, nfft: Option<Length>,
         detrend: Trend = "constant", return_onesided: bool = true, scaling: Scaling = "density",
         axis: Axis = -1, mode: SpectrogramMode = "psd",
     ) -> PowerOverTime {
@@ -187,8 +215,8 @@ functions! {
     /// The signal goes on for half a segment at each end as `boundary` says, and if `padded`, zeros
     /// complete the last segment.
     fn stft(
-        x: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize> = 256,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = false,
+        x: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length> = 256,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = false,
         return_onesided: bool = true, boundary: Option<StftBoundary> = "zeros", padded: bool = true,
         axis: Axis = -1, scaling: StftScaling = "spectrum",
     ) -> SpectraOverTime {
@@ -199,12 +227,12 @@ functions! {
 
     /// The signal whose `stft` is nearest to some spectra, as `scipy.signal.istft`.
     fn istft(
-        Zxx: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, input_onesided: bool = true,
+        Zxx: Array, fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, input_onesided: bool = true,
         boundary: Option<Either<bool, StftBoundary>> = true, time_axis: Axis = -1,
         freq_axis: Axis = -2, scaling: StftScaling = "spectrum",
     ) -> Reconstruction {
-        let options = with_given!(Istft::new(fs).window(taper(window)), nperseg, noverlap, nfft);
+        let options = with_lengths!(Istft::new(fs).window(taper(window)), nperseg, noverlap, nfft);
         let options = options.boundary(!matches!(boundary, None | Some(Either::First(false))));
         let options = options.onesided(input_onesided).scaling(scaling.0);
         let signal::Reconstruction { times, x, .. } =
@@ -217,8 +245,8 @@ functions! {
     /// By default a segment has 2,048 samples, and overlaps the next by three quarters. `boundary` is
     /// as for `stft`. The frequencies are those at the tops of the bands.
     fn mel_spectrogram(
-        x: Array, fs: f64, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = false,
+        x: Array, fs: f64, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = false,
         scaling: Scaling = "density", axis: Axis = -1, mode: MelMode = "psd",
         boundary: Option<StftBoundary>, n_mels: usize = 128, fmin: f64 = 0.0, fmax: Option<f64>,
         scale: MelScale = "slaney", norm: Option<BandNorm> = "slaney",
@@ -254,8 +282,8 @@ functions! {
 
     /// A stream with the options of `stft`.
     fn new(
-        fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize> = 256,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = false,
+        fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length> = 256,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = false,
         return_onesided: bool = true, boundary: Option<StftBoundary> = "zeros", padded: bool = true,
         axis: Axis = -1, scaling: StftScaling = "spectrum",
     ) -> Object<StftStream> {
@@ -279,8 +307,8 @@ functions! {
 
     /// A stream with the options of `welch`. Its average is the mean.
     fn new(
-        fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<usize>,
-        noverlap: Option<usize>, nfft: Option<usize>, detrend: Trend = "constant",
+        fs: f64 = 1.0, window: Taper = "hann_periodic", nperseg: Option<Length>,
+        noverlap: Option<Length>, nfft: Option<Length>, detrend: Trend = "constant",
         return_onesided: bool = true, scaling: Scaling = "density", axis: Axis = -1,
     ) -> Object<WelchStream> {
         let options = segmented!(Welch, fs, window, detrend, axis, nperseg, noverlap, nfft);
