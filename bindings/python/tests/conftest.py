@@ -4,7 +4,6 @@ import os
 
 import insight as ins
 import pytest
-import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
