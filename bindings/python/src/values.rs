@@ -79,11 +79,6 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         Err(error) if error.is_instance_of::<PyTypeError>(py) => Ok(None),
         result => result.map(Some),
     };
-    // An array of numbers is of the kind, so its error says more: the device may lack its dtype.
-    let array_or_none = |result: PyResult<Value>| match result {
-        Err(error) if holds_numbers(object) => Err(error),
-        result => mismatch_is_none(result),
-    };
     match kind {
         Kind::Optional(_) | Kind::Nothing if object.is_none() => Ok(Some(Value::None)),
         Kind::Optional(kind) => to_value(object, *kind),
@@ -108,9 +103,9 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         Kind::DType => mismatch_is_none(dtype::from_python(object).map(Value::DType)),
         Kind::Device => mismatch_is_none(device::from_python(object).map(Value::Device)),
         Kind::Array | Kind::Indices | Kind::View | Kind::Update => {
-            array_or_none(to_array(object).map(Value::Array))
+            mismatch_is_none(to_array(object).map(Value::Array))
         }
-        Kind::Operand => array_or_none(to_operand(object).map(|operand| match operand {
+        Kind::Operand => mismatch_is_none(to_operand(object).map(|operand| match operand {
             ArrayOrScalar::Array(array) => Value::Array(array),
             ArrayOrScalar::Scalar(scalar) => Value::Scalar(scalar),
         })),
@@ -132,12 +127,6 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
                 .and_then(|it| Some(Value::Object(it.cast::<PyHandle>().ok()?.get().0.clone()))))
         }
     }
-}
-
-/// Whether it has one of NumPy's dtypes for numbers.
-fn holds_numbers(object: &Bound<'_, PyAny>) -> bool {
-    let kind = object.getattr("dtype").and_then(|dtype| dtype.getattr("kind")?.extract::<char>());
-    kind.is_ok_and(|kind| "biufc".contains(kind))
 }
 
 /// The name of a function such as `numpy.greater`. A user's own may compute anything, whatever it is

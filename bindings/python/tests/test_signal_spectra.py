@@ -301,17 +301,6 @@ def test_bad_arguments_are_named(name, arguments, options, error, words):
         getattr(ins.signal, name)(*arguments, **options)
 
 
-def test_numbers_that_the_device_cannot_hold_are_refused_as_by_asarray():
-    wide = X.astype(np.longdouble)
-    if wide.itemsize == 8:
-        pytest.skip("a long double is a double here")
-    with pytest.raises(TypeError) as expected:
-        ins.asarray(wide)
-    with pytest.raises(TypeError) as found:
-        ins.signal.welch(X, window=wide)
-    assert str(found.value) == str(expected.value)
-
-
 def test_detrend_cannot_be_true():
     with pytest.raises(ValueError, match="detrend"):
         ins.signal.welch(X, detrend=True)
