@@ -127,7 +127,8 @@ fn describe(function: &Function, origin: Origin) -> Result<Value> {
 
 fn describe_parameter(parameter: &Parameter, is_named: bool, origin: Origin) -> Result<Value> {
     let kind = parameter.kind;
-    let is_array = |kind| matches!(kind, Kind::Array | Kind::Indices | Kind::Operand);
+    let is_array =
+        |kind| matches!(kind, Kind::Array | Kind::Precise | Kind::Indices | Kind::Operand);
     let mut fields = vec![
         ("name", parameter.name.into()),
         ("kind", Value::Text(kind.to_string())),

@@ -22,6 +22,10 @@ _KINDS = {
 _NATIVE_ORDER = "@=" + ("<" if sys.byteorder == "little" else ">!")
 
 
+class NotAnArrayError(TypeError):
+    """No device could make an array of the object."""
+
+
 def number(given: Any) -> Scalar | None:
     """The number that something stands for, if it stands for one."""
     if getattr(given, "shape", None) == () and hasattr(given, "item"):
@@ -64,7 +68,7 @@ def array(given: Any, dtype: DType | None) -> Array:
         return _from_numpy(given, dtype)
     if (plain := number(given)) is not None:
         return convert(plain, dtype, None)
-    raise TypeError(f"a {type(given).__name__} cannot be made into an array")
+    raise NotAnArrayError(f"a {type(given).__name__} cannot be made into an array")
 
 
 def _from_items(items: list[Any] | tuple[Any, ...], dtype: DType | None) -> Array:
@@ -85,7 +89,7 @@ def _from_numpy(given: object, dtype: DType | None) -> Array:
     native = numpy.float32 if x.dtype == numpy.float16 else x.dtype.newbyteorder("=")
     copy = _from_buffer(x.astype(native, order="C", copy=False), dtype)
     if copy is None:
-        raise TypeError(f"Insight has no dtype for NumPy's {x.dtype}")
+        raise NotAnArrayError(f"Insight has no dtype for NumPy's {x.dtype}")
     return copy
 
 

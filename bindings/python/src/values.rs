@@ -10,7 +10,7 @@ use pyo3::{IntoPyObjectExt, intern};
 use crate::array::{PyArray, to_array, to_operand};
 use crate::compute::compute;
 use crate::device::{self, PyDevice};
-use crate::{dtype, scalar};
+use crate::{dtype, foreign, scalar};
 
 /// More than any array has. A longer list is data that was passed by mistake, and slow to read.
 const MOST_AXES: usize = 64;
@@ -56,8 +56,13 @@ fn device_among(object: &Bound<'_, PyAny>, depth: usize) -> Option<Device> {
 
 fn to_values(function: &Function, arguments: &Bound<'_, PyTuple>) -> PyResult<Vec<Value>> {
     let values = function.parameters.iter().zip(arguments).map(|(parameter, object)| {
-        to_value(&object, parameter.kind)?.ok_or_else(|| {
-            let (function, name, kind) = (function.name, parameter.name, parameter.kind);
+        let (py, function, name, kind) =
+            (object.py(), function.name, parameter.name, parameter.kind);
+        let named = |error: PyErr| match error.is_instance_of::<PyTypeError>(py) {
+            true => PyTypeError::new_err(format!("{function}: `{name}`: {}", error.value(py))),
+            false => error,
+        };
+        to_value(&object, kind).map_err(named)?.ok_or_else(|| {
             if let Kind::Rest(item) = kind {
                 return PyTypeError::new_err(format!(
                     "{function}: each of `{name}` must be {item}"
@@ -77,6 +82,10 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         |fits: fn(&Scalar) -> bool| Ok(scalar::any(object)?.filter(fits).map(Value::Scalar));
     let mismatch_is_none = |result: PyResult<Value>| match result {
         Err(error) if error.is_instance_of::<PyTypeError>(py) => Ok(None),
+        result => result.map(Some),
+    };
+    let array_or_none = |result: PyResult<Value>| match result {
+        Err(error) if foreign::is_not_an_array(py, &error) => Ok(None),
         result => result.map(Some),
     };
     match kind {
@@ -102,10 +111,10 @@ pub(crate) fn to_value(object: &Bound<'_, PyAny>, kind: Kind) -> PyResult<Option
         Kind::Path => Ok(object.extract().ok().map(Value::Path)),
         Kind::DType => mismatch_is_none(dtype::from_python(object).map(Value::DType)),
         Kind::Device => mismatch_is_none(device::from_python(object).map(Value::Device)),
-        Kind::Array | Kind::Indices | Kind::View | Kind::Update => {
-            mismatch_is_none(to_array(object).map(Value::Array))
+        Kind::Array | Kind::Precise | Kind::Indices | Kind::View | Kind::Update => {
+            array_or_none(kind.scope(|| to_array(object)).map(Value::Array))
         }
-        Kind::Operand => mismatch_is_none(to_operand(object).map(|operand| match operand {
+        Kind::Operand => array_or_none(to_operand(object).map(|operand| match operand {
             ArrayOrScalar::Array(array) => Value::Array(array),
             ArrayOrScalar::Scalar(scalar) => Value::Scalar(scalar),
         })),

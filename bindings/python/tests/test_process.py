@@ -80,10 +80,23 @@ def test_a_device_with_no_64_bit_types_has_other_defaults():
         print(ins.zeros(1).dtype, ins.asarray([1]).dtype, ins.asarray(numpy.ones(1), "f4").dtype)
         try: ins.asarray(numpy.ones(1))
         except TypeError as error: print(error)
+        x, tracks = ins.ones(4), ins.signal.KalmanFilter(1, 1)
+        try: ins.signal.lfilter(numpy.ones(2), 1, x)
+        except TypeError as error: print(error)
+        tracks.F = numpy.eye(1)
+        for y in ins.signal.get_window(numpy.ones(4), 4), ins.signal.resample_poly(x, 2, 1, 0, [1.0]):
+            print(y.dtype, y.device)
+        print(ins.signal.tf2zpk([1, 0.1], numpy.ones(1)).z.item())
     """
     narrow = {"INSIGHT_WGPU_LIMITS": "minimum", "INSIGHT_BACKENDS": "cpu,wgpu"}
     printed = run(script, **SOFTWARE, **narrow, INSIGHT_DEVICE="gpu")
-    assert printed == "float32 int32 float32\ndevice wgpu:0 does not support float64"
+    assert printed.splitlines() == [
+        "float32 int32 float32",
+        "device wgpu:0 does not support float64",
+        "lfilter: `b`: device wgpu:0 does not support float64",
+        *["float32 wgpu:0"] * 2,
+        "-0.1",
+    ]
 
 
 def test_the_pool_of_freed_buffers_has_a_limit():

@@ -334,6 +334,10 @@ def test_the_steady_state_of_a_denominator_that_all_but_cancels():
     assert ours.lfilter_zi(b, a)[0].item() == pytest.approx(float(level) - b[0], 1e-12)
 
 
+def test_an_order_may_be_a_whole_float_and_names_have_any_case():
+    compare("butter", 4.0, [0.2, 0.3], "BandPass", output="BA")
+
+
 @given(st.floats(0.2, 0.8))
 def test_a_design_filters_single_precision_on_the_device(edge):
     sos = ours.butter(4, edge, output="sos").astype("float32")

@@ -370,6 +370,34 @@ def test_filters_trace_for_every_length():
         assert_same(program(x), chain(scipy.signal, x), 64)
 
 
+@cpu_only
+@pytest.mark.parametrize(
+    ("name", "args", "options", "idle"),
+    [
+        ("filtfilt", (B, A), {"irlen": 5}, "irlen"),
+        ("filtfilt", (B, A), {"method": "gust", "padlen": 5}, "padlen"),
+        ("sosfiltfilt", (SOS,), {"padtype": None, "padlen": 3}, "padlen"),
+        ("upfirdn", (B,), {"mode": "edge", "cval": 1}, "cval"),
+    ],
+)
+def test_an_option_with_no_effect_warns(name, args, options, idle):
+    with pytest.warns(RuntimeWarning, match=f"{name}.*`{idle}`.*no effect"):
+        agree(name, *args, noise(40), **options)
+
+
+@cpu_only
+def test_rates_may_be_whole_floats():
+    agree("resample_poly", noise(40), 44_100.0, np.float64(48_000))
+    agree("upfirdn", B, noise(40), 2.0, 3.0, mode="Wrap")
+
+
+@cpu_only
+def test_integers_do_not_wrap_round_as_they_are_extended():
+    x = np.tile(np.array([0, 200], "u1"), 20)
+    expected = scipy.signal.sosfiltfilt(SOS, x.astype("f8"))
+    assert_same(ins.signal.sosfiltfilt(SOS, x), expected, 64)
+
+
 X = np.ones(40)
 
 
@@ -391,15 +419,13 @@ X = np.ones(40)
             {},
             "12 samples, but needs more than `padlen`, 12",
         ),
-        ("filtfilt", (B, A, X), {"irlen": 5}, "irlen"),
         ("filtfilt", (B, A, X), {"method": "gust", "irlen": 0}, "irlen"),
-        ("filtfilt", (B, A, X), {"method": "gust", "padlen": 5}, "padlen"),
         ("filtfilt", (B, A, X), {"padtype": "wrap"}, "padtype"),
         ("sosfiltfilt", (SOS, X[:18]), {}, "`padlen`, 18"),
-        ("sosfiltfilt", (SOS, X), {"padtype": None, "padlen": 3}, "needs a `padtype`"),
         ("upfirdn", (B, X, 0), {}, "at least 1"),
         ("upfirdn", (B, X, 2**61), {}, "below"),
-        ("upfirdn", (B, X), {"mode": "edge", "cval": 1}, "cval"),
+        ("upfirdn", (B, X, 2.5), {}, "`up` cannot be 2.5"),
+        ("upfirdn", (B, X, 1, -1.0), {}, "`down` cannot be -1"),
         ("resample_poly", (X, 1, 0), {}, "at least 1"),
         ("resample_poly", (X, 2, 3), {"window": SOS}, "`window` must be 1-D"),
         ("resample_poly", (X, 2, 3), {"padtype": "mean", "cval": 1}, "cval"),

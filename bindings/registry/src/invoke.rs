@@ -116,7 +116,9 @@ fn conform(kind: Kind, value: &Value, origin: Origin) -> Result<Option<Value>> {
             value.to_number()?.map(Value::Scalar).filter(|number| kind.holds(number))
         }
         (Kind::Operand, Value::Scalar(_)) => Some(value.clone()),
-        (Kind::Array | Kind::Operand, _) => value.to_array(None)?.map(Value::Array),
+        (Kind::Array | Kind::Precise | Kind::Operand, _) => {
+            kind.scope(|| value.to_array(None))?.map(Value::Array)
+        }
         (Kind::Indices, _) => origin.positions(value)?.map(Value::Array),
         (Kind::Tuple(kinds), Value::List(items)) if kinds.len() != items.len() => None,
         (Kind::List(_) | Kind::Rest(_) | Kind::Tuple(_), Value::List(items)) => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use insight_core::Scalar;
+use insight_core::{DType, Device, Scalar};
 
 use crate::value::Value;
 
@@ -41,6 +41,9 @@ pub enum Kind {
     Device,
     /// An array, or whatever the language can make one of.
     Array,
+    /// An array that the function rounds and moves for itself, such as a window. It keeps double
+    /// precision beside a device that has none: see [`Kind::scope`].
+    Precise,
     /// An array of positions along an axis, from zero.
     Indices,
     /// A result that holds an argument's elements, where NumPy's would write through to that.
@@ -104,6 +107,24 @@ impl Kind {
         .unwrap_or(Self::Nothing)
     }
 
+    /// Calls `make` with the device on which an array of this kind is made as the current one. That
+    /// is the CPU for a [precise](Self::Precise) one, if the usual device has no doubles.
+    pub fn scope<T>(self, make: impl FnOnce() -> T) -> T {
+        let is_narrow = || Device::current().is_ok_and(|device| !device.supports(DType::F64));
+        match (matches!(self, Self::Precise) && is_narrow()).then(Device::cpu) {
+            Some(Ok(cpu)) => cpu.scope(make),
+            _ => make(),
+        }
+    }
+
+    /// Whether it is a tuple, or a choice of nothing else.
+    fn is_tuple(self) -> bool {
+        match self {
+            Self::Either(first, second) => first.is_tuple() && second.is_tuple(),
+            _ => matches!(self, Self::Tuple(_)),
+        }
+    }
+
     /// Whether a value, as it stands, has the form of this kind.
     pub(crate) fn holds(self, value: &Value) -> bool {
         use Kind::*;
@@ -127,7 +148,7 @@ impl Kind {
             | (Path, Value::Path(_))
             | (DType, Value::DType(_))
             | (Device, Value::Device(_))
-            | (Array | Indices | View | Update | Operand, Value::Array(_))
+            | (Array | Precise | Indices | View | Update | Operand, Value::Array(_))
             | (Named(_) | Fields(_), Value::Named(_))
             | (Object(_), Value::Object(_)) => true,
             _ => false,
@@ -168,13 +189,14 @@ impl fmt::Display for Kind {
             Self::Path => "a path",
             Self::DType => "a dtype",
             Self::Device => "a device",
-            Self::Array | Self::Indices | Self::View | Self::Update => "an array",
+            Self::Array | Self::Precise | Self::Indices | Self::View | Self::Update => "an array",
             Self::Operand => "an array or a number",
             Self::Optional(kind) => return kind.fmt(f),
             Self::Choice(names) | Self::Function(names) => return write!(f, "one of {names:?}"),
             Self::List(kind) | Self::Rest(kind) => return write!(f, "a list, each item {kind}"),
             Self::Many(kind) => return write!(f, "{kind} or a list of them"),
             Self::Named(kind) => return write!(f, "a table of names, each for {kind}"),
+            Self::Either(..) if self.is_tuple() => "a list",
             Self::Either(first, second) => return write!(f, "{first} or {second}"),
             Self::Tuple(kinds) => return write!(f, "a list of {} items", kinds.len()),
             Self::Record(Record { name, .. })

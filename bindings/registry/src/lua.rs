@@ -29,7 +29,7 @@ pub fn spelled(name: &str) -> String {
 pub fn starts_with_array(function: &Function) -> bool {
     fn takes_array(kind: Kind) -> bool {
         match kind {
-            Kind::Array | Kind::Indices | Kind::Operand => true,
+            Kind::Array | Kind::Precise | Kind::Indices | Kind::Operand => true,
             Kind::Optional(kind) | Kind::Rest(kind) => takes_array(*kind),
             Kind::Either(first, second) => takes_array(*first) || takes_array(*second),
             _ => false,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use insight_core::{self as ins, Array, ErrorKind, Result};
 
-use crate::convert::{FromValue, IntoValue, Typed};
+use crate::convert::{FromValue, IntoValue, Typed, refuse};
 use crate::kind::{self, Kind};
 use crate::value::{Handle, Value};
 
@@ -40,6 +40,8 @@ tagged! {
     Position(isize): Kind::Position;
     /// A count of positions to draw from.
     Population(i128): Kind::Population;
+    /// An array that the function rounds and moves for itself.
+    Precise(Array): Kind::Precise;
     /// An array of positions.
     Indices(Array): Kind::Indices;
     /// An argument's elements in another shape or order.
@@ -48,6 +50,23 @@ tagged! {
     Update(Array): Kind::Update;
     /// The remaining arguments. Any parameter after it can only be given by name.
     Rest<T>(Vec<T>): Kind::Rest(&T::KIND);
+}
+
+/// A count that may come as a float with no fraction, as sample rates do.
+pub(crate) struct Whole(pub(crate) usize);
+
+impl Typed for Whole {
+    const KIND: Kind = Kind::Float;
+}
+
+impl FromValue for Whole {
+    fn from_value(value: Value) -> Result<Self> {
+        match Either::<usize, f64>::from_value(value)? {
+            Either::First(count) => Ok(Self(count)),
+            Either::Second(float) if float as usize as f64 == float => Ok(Self(float as usize)),
+            Either::Second(float) => refuse(format!("cannot be {float}")),
+        }
+    }
 }
 
 /// One value, or a list of them.
@@ -201,10 +220,12 @@ macro_rules! class {
 }
 
 /// Lets a parameter have a type whose values are chosen by these strings. It is a `Choice`,
-/// unless it is declared `as Function`.
+/// unless it is declared `as Function`. After `caseless`, their letters may be capitals too.
 macro_rules! choice {
+    (caseless $ty:ty { $($arms:tt)+ }) => { choice!($ty as Choice, str::eq_ignore_ascii_case, $($arms)+); };
     ($ty:ty { $($arms:tt)+ }) => { choice!($ty as Choice { $($arms)+ }); };
-    ($ty:ty as $kind:ident { $($name:literal => $value:expr),+ $(,)? }) => {
+    ($ty:ty as $kind:ident { $($arms:tt)+ }) => { choice!($ty as $kind, str::eq, $($arms)+); };
+    ($ty:ty as $kind:ident, $is_same:expr, $($name:literal => $value:expr),+ $(,)?) => {
         impl $crate::convert::Typed for $ty {
             const KIND: $crate::Kind = $crate::Kind::$kind(&[$($name),+]);
         }
@@ -215,7 +236,7 @@ macro_rules! choice {
 
                 let $crate::Value::Text(name) = value else { return Self::mismatch() };
                 match name.as_str() {
-                    $($name => Ok($value),)+
+                    $(name if $is_same(name, $name) => Ok($value),)+
                     _ => refuse(format!("must be {}, not {name:?}", Self::KIND)),
                 }
             }

@@ -70,8 +70,8 @@ mod prelude {
     pub(super) use crate::convert::refuse;
     pub(super) use crate::function::{functions, with_given};
     pub(super) use crate::types::{
-        Axes, Axis, Either, Fields, Indices, Many, Named, Object, Position, Rest, Update, View,
-        along, choice, class, record,
+        Axes, Axis, Either, Fields, Indices, Many, Named, Object, Position, Precise, Rest, Update,
+        View, Whole, along, choice, class, record,
     };
 
     /// Makes an array on a device, or else on the default one. `make` gets the dtype: the one

@@ -69,20 +69,27 @@ impl Filtfilt {
         Self { irlen: Some(irlen), ..self }
     }
 
-    /// Refuses the options that the method would ignore.
+    /// Warns of the options that have no effect with the method, which SciPy lets pass.
     fn check(&self, name: &str) -> Result<()> {
         let pads = self.padlen.is_some_and(|padlen| padlen > 0);
         let has_padtype = ![None, Self::default().padtype].contains(&self.padtype);
-        let fault = match self.method {
-            FiltfiltMethod::Gust if pads || has_padtype => {
-                "Gustafsson's method takes no `padtype` or `padlen`"
+        let idle = match self.method {
+            FiltfiltMethod::Gust if self.irlen == Some(0) => {
+                bail!(Value, "{name}: `irlen` must be at least 1, not 0")
             }
-            FiltfiltMethod::Gust if self.irlen == Some(0) => "`irlen` must be at least 1, not 0",
-            FiltfiltMethod::Pad if self.irlen.is_some() => "only Gustafsson's method takes `irlen`",
-            FiltfiltMethod::Pad if pads && self.padtype.is_none() => "`padlen` needs a `padtype`",
+            FiltfiltMethod::Gust if pads || has_padtype => {
+                "`padtype` and `padlen` have no effect with Gustafsson's method"
+            }
+            FiltfiltMethod::Pad if self.irlen.is_some() => {
+                "`irlen` has no effect without Gustafsson's method"
+            }
+            FiltfiltMethod::Pad if pads && self.padtype.is_none() => {
+                "`padlen` has no effect without a `padtype`"
+            }
             _ => return Ok(()),
         };
-        bail!(Value, "{name}: {fault}")
+        log::warn!("{name}: {idle}");
+        Ok(())
     }
 
     /// What goes before a signal and after it, for a filter of an order.

@@ -170,7 +170,7 @@ fn name(parameter: &Parameter) -> String {
 fn taken(kind: Kind) -> String {
     match kind {
         Kind::Device => "insight.DeviceLike".into(),
-        Kind::Array | Kind::Indices | Kind::Operand => "insight.ArrayLike".into(),
+        Kind::Array | Kind::Precise | Kind::Indices | Kind::Operand => "insight.ArrayLike".into(),
         Kind::Optional(item) => format!("{}|insight.None", taken(*item)),
         Kind::List(item) => format!("({})[]", taken(*item)),
         Kind::Many(item) => format!("{0}|({0})[]", taken(*item)),
@@ -198,7 +198,9 @@ fn given(kind: Kind) -> String {
         }
         Kind::DType => "insight.DType".into(),
         Kind::Device => "insight.Device".into(),
-        Kind::Array | Kind::Indices | Kind::View | Kind::Operand => "insight.Result".into(),
+        Kind::Array | Kind::Precise | Kind::Indices | Kind::View | Kind::Operand => {
+            "insight.Result".into()
+        }
         Kind::Optional(item) => format!("{}|nil", given(*item)),
         Kind::List(item) | Kind::Rest(item) => format!("insight.List<{}>", given(*item)),
         Kind::Many(item) => format!("{0}|insight.List<{0}>", given(*item)),

@@ -126,7 +126,7 @@ fn taken(kind: Kind) -> String {
         Kind::Function(_) => format!("{} | Callable[..., object]", given(kind)),
         Kind::DType => "DTypeLike".into(),
         Kind::Device => "DeviceLike".into(),
-        Kind::Array | Kind::Indices | Kind::Operand => "ArrayLike".into(),
+        Kind::Array | Kind::Precise | Kind::Indices | Kind::Operand => "ArrayLike".into(),
         Kind::Optional(item) => format!("{} | None", taken(*item)),
         Kind::List(item) => format!("Sequence[{}]", taken(*item)),
         Kind::Many(item) => format!("{0} | Sequence[{0}]", taken(*item)),
@@ -150,7 +150,7 @@ fn given(kind: Kind) -> String {
         Kind::Choice(names) | Kind::Function(names) => format!("Literal{names:?}"),
         Kind::DType => "DType".into(),
         Kind::Device => "Device".into(),
-        Kind::Array | Kind::Indices | Kind::View => "Array".into(),
+        Kind::Array | Kind::Precise | Kind::Indices | Kind::View => "Array".into(),
         Kind::Operand => "Array | Scalar".into(),
         Kind::Optional(item) => format!("{} | None", given(*item)),
         Kind::List(item) | Kind::Many(item) | Kind::Rest(item) => {

@@ -10,7 +10,7 @@ use insight_core::signal::{
     Window,
 };
 
-use super::windows::{Taper, taper};
+use super::taper::{Taper, taper};
 use crate::functions::prelude::*;
 
 record! {
@@ -53,13 +53,13 @@ enum Output {
     Sos,
 }
 
-choice!(Pass {
+choice!(caseless Pass {
     "lowpass" => Pass::Low, "low" => Pass::Low, "lp" => Pass::Low, "l" => Pass::Low,
     "highpass" => Pass::High, "high" => Pass::High, "hp" => Pass::High, "h" => Pass::High,
     "bandpass" => Pass::Band, "band" => Pass::Band, "pass" => Pass::Band, "bp" => Pass::Band,
     "bandstop" => Pass::Stop, "bands" => Pass::Stop, "stop" => Pass::Stop, "bs" => Pass::Stop,
 });
-choice!(Output { "ba" => Output::Ba, "zpk" => Output::Zpk, "sos" => Output::Sos });
+choice!(caseless Output { "ba" => Output::Ba, "zpk" => Output::Zpk, "sos" => Output::Sos });
 choice!(BesselNorm {
     "phase" => BesselNorm::Phase, "delay" => BesselNorm::Delay, "mag" => BesselNorm::Mag,
 });
@@ -70,7 +70,7 @@ choice!(Pairing {
 /// A filter in the form that was asked for.
 type Designed = Either<Array, Either<(Array, Array), (Array, Array, f64)>>;
 /// A count of evenly spaced frequencies, or the frequencies themselves.
-type Grid = Option<Either<usize, Array>>;
+type Grid = Option<Either<usize, Precise>>;
 
 impl Pass {
     fn band(self, function: &str, name: &str, edges: &[f64]) -> Result<Band> {
@@ -121,7 +121,7 @@ fn grid(points: Grid, whole: bool, fs: f64) -> FrequencyGrid {
     let grid = FrequencyGrid::default().whole(whole).fs(fs);
     match points {
         Some(Either::First(count)) => grid.count(count),
-        Some(Either::Second(frequencies)) => grid.at(&frequencies),
+        Some(Either::Second(frequencies)) => grid.at(&frequencies.0),
         None => grid,
     }
 }
@@ -203,51 +203,51 @@ functions! {
     /// `Wn` is one frequency, or two for a band: in the unit of `fs`, which by default is 2, or in
     /// rad/s if the filter is analog. `output="sos"` is the form that stays accurate at high orders.
     fn butter(
-        N: usize, Wn: Many<f64>, btype: Pass = "low", analog: bool = false, output: Output = "ba",
+        N: Whole, Wn: Many<f64>, btype: Pass = "low", analog: bool = false, output: Output = "ba",
         fs: Option<f64>, *, device: Option<Device>,
     ) -> Designed {
         let band = btype.band("butter", "Wn", &Wn.0)?;
-        output.of(signal::butter(N, band, iir_options(analog, fs))?, device)
+        output.of(signal::butter(N.0, band, iir_options(analog, fs))?, device)
     }
 
     /// A Chebyshev filter of type I, whose pass band has ripples of `rp` decibels and ends at `Wn`.
     /// The rest is as for `butter`.
     fn cheby1(
-        N: usize, rp: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
+        N: Whole, rp: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
         output: Output = "ba", fs: Option<f64>, *, device: Option<Device>,
     ) -> Designed {
         let band = btype.band("cheby1", "Wn", &Wn.0)?;
-        output.of(signal::cheby1(N, rp, band, iir_options(analog, fs))?, device)
+        output.of(signal::cheby1(N.0, rp, band, iir_options(analog, fs))?, device)
     }
 
     /// A Chebyshev filter of type II, whose stop band is `rs` decibels down and starts at `Wn`. The
     /// rest is as for `butter`.
     fn cheby2(
-        N: usize, rs: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
+        N: Whole, rs: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
         output: Output = "ba", fs: Option<f64>, *, device: Option<Device>,
     ) -> Designed {
         let band = btype.band("cheby2", "Wn", &Wn.0)?;
-        output.of(signal::cheby2(N, rs, band, iir_options(analog, fs))?, device)
+        output.of(signal::cheby2(N.0, rs, band, iir_options(analog, fs))?, device)
     }
 
     /// An elliptic filter, whose pass band has ripples of `rp` decibels and ends at `Wn`, and whose
     /// stop band is `rs` decibels down. The rest is as for `butter`.
     fn ellip(
-        N: usize, rp: f64, rs: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
+        N: Whole, rp: f64, rs: f64, Wn: Many<f64>, btype: Pass = "low", analog: bool = false,
         output: Output = "ba", fs: Option<f64>, *, device: Option<Device>,
     ) -> Designed {
         let band = btype.band("ellip", "Wn", &Wn.0)?;
-        output.of(signal::ellip(N, rp, rs, band, iir_options(analog, fs))?, device)
+        output.of(signal::ellip(N.0, rp, rs, band, iir_options(analog, fs))?, device)
     }
 
     /// A Bessel filter. By `norm`, `Wn` is the middle of its phase response, the reciprocal of its
     /// delay, or where it is 3 dB down. The rest is as for `butter`.
     fn bessel(
-        N: usize, Wn: Many<f64>, btype: Pass = "low", analog: bool = false, output: Output = "ba",
+        N: Whole, Wn: Many<f64>, btype: Pass = "low", analog: bool = false, output: Output = "ba",
         norm: BesselNorm = "phase", fs: Option<f64>, *, device: Option<Device>,
     ) -> Designed {
         let band = btype.band("bessel", "Wn", &Wn.0)?;
-        output.of(signal::bessel(N, norm, band, iir_options(analog, fs))?, device)
+        output.of(signal::bessel(N.0, norm, band, iir_options(analog, fs))?, device)
     }
 
     /// A second-order filter that stops the frequency `w0`, with a bandwidth of `w0 / Q`.
@@ -261,61 +261,61 @@ functions! {
     }
 
     /// The zeros, poles and gain of the filter `b / a`.
-    fn tf2zpk(b: Array, a: Array) -> Zpk {
-        signal::tf2zpk(&b, &a).map(zpk)
+    fn tf2zpk(b: Precise, a: Precise) -> Zpk {
+        signal::tf2zpk(&b.0, &a.0).map(zpk)
     }
 
     /// The second-order sections of the filter `b / a`. The options are those of `zpk2sos`.
-    fn tf2sos(b: Array, a: Array, pairing: Option<Pairing>, *, analog: bool = false) -> Array {
-        signal::tf2sos(&b, &a, sos_options(analog, pairing))
+    fn tf2sos(b: Precise, a: Precise, pairing: Option<Pairing>, *, analog: bool = false) -> Array {
+        signal::tf2sos(&b.0, &a.0, sos_options(analog, pairing))
     }
 
     /// The numerator and the denominator with zeros `z`, poles `p` and gain `k`.
-    fn zpk2tf(z: Array, p: Array, k: Scalar) -> Ba {
-        signal::zpk2tf(&z, &p, gain(k)?).map(ba)
+    fn zpk2tf(z: Precise, p: Precise, k: Scalar) -> Ba {
+        signal::zpk2tf(&z.0, &p.0, gain(k)?).map(ba)
     }
 
     /// The second-order sections with zeros `z`, poles `p` and gain `k`, as `scipy.signal.zpk2sos`.
     /// By default `pairing` is `"nearest"`, or for an analog filter `"minimal"`.
-    fn zpk2sos(z: Array, p: Array, k: Scalar, pairing: Option<Pairing>, *, analog: bool = false) -> Array {
-        signal::zpk2sos(&z, &p, gain(k)?, sos_options(analog, pairing))
+    fn zpk2sos(z: Precise, p: Precise, k: Scalar, pairing: Option<Pairing>, *, analog: bool = false) -> Array {
+        signal::zpk2sos(&z.0, &p.0, gain(k)?, sos_options(analog, pairing))
     }
 
     /// The numerator and the denominator of second-order sections.
-    fn sos2tf(sos: Array) -> Ba {
-        signal::sos2tf(&sos).map(ba)
+    fn sos2tf(sos: Precise) -> Ba {
+        signal::sos2tf(&sos.0).map(ba)
     }
 
     /// The zeros, poles and gain of second-order sections.
-    fn sos2zpk(sos: Array) -> Zpk {
-        signal::sos2zpk(&sos).map(zpk)
+    fn sos2zpk(sos: Precise) -> Zpk {
+        signal::sos2zpk(&sos.0).map(zpk)
     }
 
     /// The frequency response of the digital filter `b / a`, as `scipy.signal.freqz`.
     ///
     /// `worN` is the frequencies, or a count of them from 0 up to `fs / 2`, or with `whole` to `fs`.
     fn freqz(
-        b: Array, a: Array = 1, worN: Grid = 512, whole: bool = false, *, fs: f64 = TAU,
+        b: Precise, a: Precise = 1, worN: Grid = 512, whole: bool = false, *, fs: f64 = TAU,
         include_nyquist: bool = false,
     ) -> FrequencyResponse {
-        signal::freqz(&b, &a, grid(worN, whole, fs).include_nyquist(include_nyquist)).map(response)
+        signal::freqz(&b.0, &a.0, grid(worN, whole, fs).include_nyquist(include_nyquist)).map(response)
     }
 
     /// The frequency response of second-order sections. The options are those of `freqz`.
-    fn freqz_sos(sos: Array, worN: Grid = 512, whole: bool = false, fs: f64 = TAU) -> FrequencyResponse {
-        signal::freqz_sos(&sos, grid(worN, whole, fs)).map(response)
+    fn freqz_sos(sos: Precise, worN: Grid = 512, whole: bool = false, fs: f64 = TAU) -> FrequencyResponse {
+        signal::freqz_sos(&sos.0, grid(worN, whole, fs)).map(response)
     }
 
     /// The older name of `freqz_sos`.
-    fn sosfreqz(sos: Array, worN: Grid = 512, whole: bool = false, fs: f64 = TAU) -> FrequencyResponse {
-        signal::sosfreqz(&sos, grid(worN, whole, fs)).map(response)
+    fn sosfreqz(sos: Precise, worN: Grid = 512, whole: bool = false, fs: f64 = TAU) -> FrequencyResponse {
+        signal::sosfreqz(&sos.0, grid(worN, whole, fs)).map(response)
     }
 
     /// The group delay of the digital filter `system = (b, a)`, in samples. The options are those of
     /// `freqz`.
-    fn group_delay(system: (Array, Array), w: Grid = 512, whole: bool = false, fs: f64 = TAU) -> GroupDelay {
+    fn group_delay(system: (Precise, Precise), w: Grid = 512, whole: bool = false, fs: f64 = TAU) -> GroupDelay {
         let signal::GroupDelay { w, gd, .. } =
-            signal::group_delay(&system.0, &system.1, grid(w, whole, fs))?;
+            signal::group_delay(&system.0.0, &system.1.0, grid(w, whole, fs))?;
         Ok(GroupDelay { w, gd })
     }
 

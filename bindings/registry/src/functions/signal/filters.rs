@@ -34,7 +34,7 @@ class! {
 /// Lets a type be chosen by the modes of `upfirdn`, and by any other names.
 macro_rules! modes {
     ($ty:ty { $($others:tt)* }) => {
-        choice!($ty {
+        choice!(caseless $ty {
             "constant" => <$ty>::from(Extension::default()),
             "symmetric" => <$ty>::from(Extension::Symmetric),
             "reflect" => <$ty>::from(Extension::Reflect),
@@ -123,15 +123,18 @@ functions! {
     ///
     /// `mode` says what lies beyond its ends, which for `"constant"` is `cval`.
     fn upfirdn(
-        h: Array, x: Array, up: usize = 1, down: usize = 1, axis: Axis = -1,
+        h: Array, x: Array, up: Whole = 1, down: Whole = 1, axis: Axis = -1,
         mode: Extension = "constant", cval: Scalar = 0,
     ) -> Array {
         let mode = match (mode, cval) {
             (Extension::Constant(_), _) => Extension::Constant(cval),
             (_, Scalar::Int(0) | Scalar::Float(0.0)) => mode,
-            _ => return refuse(r#"upfirdn: `cval` has a meaning only for the mode "constant""#),
+            _ => {
+                log::warn!(r#"upfirdn: `cval` has no effect unless the mode is "constant""#);
+                mode
+            }
         };
-        signal::upfirdn(&h, &x, Upfirdn::default().up(up).down(down).axis(axis.0).mode(mode))
+        signal::upfirdn(&h, &x, Upfirdn::default().up(up.0).down(down.0).axis(axis.0).mode(mode))
     }
 
     /// A signal at `up / down` times its rate, with no delay, as `scipy.signal.resample_poly`.
@@ -139,8 +142,8 @@ functions! {
     /// `window` is that of the low-pass filter, or as an array, the filter itself. `padtype` says
     /// what lies beyond the signal's ends, which for `"constant"` is `cval`, or else zero.
     fn resample_poly(
-        x: Array, up: usize, down: usize, axis: Axis = 0,
-        window: Taper = [Value::from("kaiser"), Value::from(5.0)],
+        x: Array, up: Whole, down: Whole, axis: Axis = 0,
+        window: Taper<Array> = [Value::from("kaiser"), Value::from(5.0)],
         padtype: ResamplePad = "constant", cval: Option<Scalar>,
     ) -> Array {
         let padtype = match (padtype, cval) {
@@ -151,7 +154,7 @@ functions! {
             _ => return refuse(r#"resample_poly: `cval` has a meaning only for the padtype "constant""#),
         };
         let options = ResamplePoly::default().axis(axis.0).window(taper(window)).padtype(padtype);
-        signal::resample_poly(&x, up, down, options)
+        signal::resample_poly(&x, up.0, down.0, options)
     }
 
     /// One sample in `q` of a signal, after a low-pass filter of order `n`, as
@@ -198,11 +201,11 @@ functions! {
 
     /// A stream at `up / down` times the rate of its input.
     fn new(
-        up: usize, down: usize, axis: Axis = 0,
-        window: Taper = [Value::from("kaiser"), Value::from(5.0)],
+        up: Whole, down: Whole, axis: Axis = 0,
+        window: Taper<Array> = [Value::from("kaiser"), Value::from(5.0)],
     ) -> Object<ResampleStream> {
         let options = ResamplePoly::default().axis(axis.0).window(taper(window));
-        ResampleStream::new(up, down, options).map(Object::new)
+        ResampleStream::new(up.0, down.0, options).map(Object::new)
     }
 
     /// The outputs that the next block completes, which lag it by half of the filter.

@@ -41,28 +41,28 @@ functions! {
     fn get(this: Object<KalmanFilter>, name: KalmanPart) -> View { this.lock().get(name).map(View) }
 
     /// Replaces one of its matrices.
-    fn set(this: Object<KalmanFilter>, name: KalmanPart, value: Array) -> () {
-        this.lock().set(name, &value)
+    fn set(this: Object<KalmanFilter>, name: KalmanPart, value: Precise) -> () {
+        this.lock().set(name, &value.0)
     }
 
     /// Moves every track on by a step, with the control inputs `u`. A matrix that is given serves
     /// for this step alone.
     fn predict(
-        this: Object<KalmanFilter>, u: Option<Array>, B: Option<Array>, F: Option<Array>,
-        Q: Option<Array>,
+        this: Object<KalmanFilter>, u: Option<Precise>, B: Option<Precise>, F: Option<Precise>,
+        Q: Option<Precise>,
     ) -> () {
-        let (b, f, q) = (B, F, Q);
+        let [u, b, f, q] = [u, B, F, Q].map(|given| given.map(|it| it.0));
         this.lock().predict(with_given!(KalmanPredict::default(), u, b, f, q))
     }
 
     /// Takes in a measurement `z` of each track, or of those where `mask` is true. If `z` is none,
     /// it does nothing. A matrix that is given serves for this measurement alone.
     fn update(
-        this: Object<KalmanFilter>, z: Either<Array, ()>, R: Option<Array>, H: Option<Array>,
+        this: Object<KalmanFilter>, z: Either<Precise, ()>, R: Option<Precise>, H: Option<Precise>,
         *, mask: Option<Array>,
     ) -> () {
-        let (r, h) = (R, H);
+        let [r, h] = [R, H].map(|given| given.map(|it| it.0));
         let options = with_given!(KalmanUpdate::default(), r, h, mask);
-        if let Either::First(z) = z { this.lock().update(&z, options) } else { Ok(()) }
+        if let Either::First(z) = z { this.lock().update(&z.0, options) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@ use insight_core::signal::{
     self, Ambiguity, AmbiguityCut, Cfar, FreqShift, Mvdr, PulseCompression, PulseDoppler,
 };
 
-use super::windows::{Taper, taper};
+use super::taper::{Taper, taper};
 use crate::functions::prelude::*;
 
 record! {

@@ -8,7 +8,7 @@ use insight_core::signal::{
 };
 use insight_core::stencil::Boundary;
 
-use super::windows::{Taper, taper};
+use super::taper::{Taper, taper};
 use crate::functions::prelude::*;
 
 /// What a Savitzky-Golay filter does at the ends.

@@ -1,15 +1,17 @@
 //! The `window` argument of other functions: SciPy's names, with their parameters.
 
+use std::marker::PhantomData;
+
 use insight_core::signal::Window;
 
 use crate::convert::{FromValue, Typed};
 use crate::functions::prelude::*;
 use crate::{Kind, Value};
 
-/// A `window` argument, in any form that `get_window` takes, or as weights.
-pub(super) struct Taper(Window);
+/// A `window` argument, in any form that `get_window` takes, or as weights of the type `W`.
+pub(super) struct Taper<W = Precise>(Window, PhantomData<W>);
 
-pub(super) fn taper(window: Taper) -> Window {
+pub(super) fn taper<W>(window: Taper<W>) -> Window {
     window.0
 }
 
@@ -22,12 +24,11 @@ const TUPLES: Kind = Kind::Either(
     ),
 );
 
-impl Typed for Taper {
-    const KIND: Kind =
-        Kind::Either(&<Either<String, f64>>::KIND, &Kind::Either(&TUPLES, &Kind::Array));
+impl<W: Typed> Typed for Taper<W> {
+    const KIND: Kind = Kind::Either(&<Either<String, f64>>::KIND, &Kind::Either(&TUPLES, &W::KIND));
 }
 
-impl FromValue for Taper {
+impl<W: Typed> FromValue for Taper<W> {
     fn from_value(value: Value) -> Result<Self> {
         let window = match value {
             Value::Text(name) => in_form(&name, &[])?,
@@ -38,7 +39,7 @@ impl FromValue for Taper {
             Value::Array(weights) => weights.into(),
             beta => Window::Kaiser(f64::from_value(beta).or_else(|_| Self::mismatch())?),
         };
-        Ok(Self(window))
+        Ok(Self(window, PhantomData))
     }
 }
 

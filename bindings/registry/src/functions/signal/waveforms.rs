@@ -65,7 +65,7 @@ functions! {
     }
 
     /// Zeros, but for a 1 at `idx`: a position on each axis, one for them all, or `"mid"`. By default
-    /// it comes first.
+    /// it comes first. With one axis, a list is of the positions of several impulses.
     fn unit_impulse(
         shape: Many<usize>, idx: Option<Either<Middle, Either<Position, Vec<Position>>>>,
         dtype: Option<DType>, *, device: Option<Device>,

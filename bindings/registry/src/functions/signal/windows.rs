@@ -4,7 +4,7 @@
 
 use insight_core::signal::{self, Window};
 
-pub(super) use super::taper::{Taper, taper};
+use super::taper::{Taper, taper};
 use crate::functions::prelude::*;
 
 /// The points of a window. A form of its own comes before `sym`.
