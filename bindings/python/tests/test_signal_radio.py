@@ -41,6 +41,12 @@ def test_fm_demod_gives_back_the_message(rng, dtype, axis):
     assert_same(signal.fm_demod(x, axis), expected, ulps=16)
 
 
+@pytest.mark.parametrize("level", [1e-30, 1e30])
+def test_fm_demod_does_not_depend_on_the_level(level):
+    x = (level * np.exp(0.5j * np.arange(4))).astype("c8")
+    assert_same(signal.fm_demod(x), np.full(3, 0.5, "f4"), ulps=16)
+
+
 def test_silence_has_no_frequency():
     assert signal.fm_demod([-1 - 1j, 0j, -1 - 1j, 0j, -1 + 1j]).tolist() == [0] * 4
 

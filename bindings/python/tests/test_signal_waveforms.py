@@ -119,6 +119,7 @@ def test_times_of_any_shape_and_dtype_give_doubles(t):
     [
         (1,),
         (8, 3),
+        (8, [1, -2]),
         (8, -1, "int16"),
         (8, "mid", "bool"),
         ((3, 4), "mid", "complex64"),

@@ -7,7 +7,7 @@ use super::polynomial::{Row, over};
 use crate::error::bail;
 use crate::signal::host::{self, Number, listed, positive};
 use crate::signal::table::{brought, home_of_doubles, table};
-use crate::{Array, DType, Device, Result, divide, exp, fft, multiply, polyval};
+use crate::{Array, DType, Device, Result, atleast_1d, divide, exp, fft, multiply, polyval};
 
 /// A longer polynomial is evaluated on an even grid by an FFT.
 const MOST_DIRECT_TERMS: usize = 32;
@@ -95,7 +95,7 @@ impl Points {
             Some(given) if given.dtype().is_complex() => {
                 bail!(DType, "{function}: frequencies are real, not {}", given.dtype())
             }
-            Some(given) => (brought(&with_an_axis(given)?, DType::F64, device)?, None),
+            Some(given) => (brought(&atleast_1d(given)?, DType::F64, device)?, None),
             None => {
                 let gaps = grid.count.saturating_sub(grid.include_nyquist.into());
                 let steps = if grid.whole { grid.count } else { gaps.saturating_mul(2) }.max(1);
@@ -124,10 +124,6 @@ impl Points {
     }
 }
 
-fn with_an_axis(x: &Array) -> Result<Array> {
-    if x.ndim() == 0 { x.reshape([1]) } else { Ok(x.clone()) }
-}
-
 /// A result of the host's device, for one whose arguments were on another.
 fn delivered(x: &Array, device: Device) -> Result<Array> {
     x.eval()?.to(home_of_doubles(device))
@@ -143,7 +139,7 @@ pub fn freqz(b: &Array, a: &Array, grid: FrequencyGrid) -> Result<FrequencyRespo
         if terms.shape().first() == Some(&0) {
             bail!(Shape, "freqz: {name} is empty");
         }
-        points.evaluate(&brought(&with_an_axis(terms)?, DType::Complex128, host::device()?)?)
+        points.evaluate(&brought(&atleast_1d(terms)?, DType::Complex128, host::device()?)?)
     };
     let h = divide(evaluate("b", b)?, evaluate("a", a)?)?;
     let w = delivered(&points.frequencies, b.device())?;

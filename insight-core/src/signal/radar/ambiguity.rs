@@ -5,7 +5,8 @@ use crate::error::bail;
 use crate::fft::{self, Norm};
 use crate::linalg::vector_norm;
 use crate::signal::blocks::Blocks;
-use crate::signal::radio::{FreqShift, check_rate, freq_shift, phasors};
+use crate::signal::host::positive;
+use crate::signal::radio::{FreqShift, freq_shift, phasors};
 use crate::signal::table::{brought, promoted, table};
 use crate::stencil::{Boundary, pad};
 use crate::{Array, Result, abs, conj, divide, multiply};
@@ -49,7 +50,7 @@ impl Ambiguity {
 /// The delays `d` are the samples from `1 - len(y)` to `len(x) - 1`. The shifts `f` rise in even
 /// steps from `-fs / 2`, and their number is that of the delays, rounded up to a power of two.
 pub fn ambgfun(x: &Array, fs: f64, options: Ambiguity) -> Result<Array> {
-    check_rate("ambgfun", "fs", fs)?;
+    positive("ambgfun", "`fs`", fs)?;
     let y = options.y.as_ref().unwrap_or(x);
     let (dtype, device) = (promoted([x, y]), x.device());
     let unit = |name: &str, wave: &Array| {

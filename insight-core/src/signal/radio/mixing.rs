@@ -4,9 +4,12 @@ use std::f64::consts::TAU;
 
 use crate::error::bail;
 use crate::signal::blocks::Blocks;
+use crate::signal::host::{finite, positive};
 use crate::signal::table::{promoted, table};
 use crate::{Array, DType, Device, Result};
-use crate::{add, angle, complex, conj, multiply, result_type};
+use crate::{
+    abs, add, angle, complex, conj, divide, finfo, imag, maximum, multiply, real, result_type,
+};
 
 /// An oscillator is the product of two tables: of this many samples, and of every this many.
 const RUN: usize = 512;
@@ -41,10 +44,8 @@ impl FreqShift {
 ///
 /// The result is complex, in the precision of `x`. The phase does not drift, however long `x` is.
 pub fn freq_shift(x: &Array, freq: f64, fs: f64, options: FreqShift) -> Result<Array> {
-    check_rate("freq_shift", "fs", fs)?;
-    if !freq.is_finite() {
-        bail!(Value, "freq_shift: `freq` is {freq}, not a finite number");
-    }
+    positive("freq_shift", "`fs`", fs)?;
+    finite("freq_shift", "`freq`", freq)?;
     let FreqShift { axis, start } = options;
     let (len, dtype) = (x.extent(axis)?, result_type(promoted([x]), DType::Complex64));
     if start.saturating_add(len as u64) > 1 << f64::MANTISSA_DIGITS {
@@ -76,7 +77,11 @@ pub fn fm_demod(x: &Array, axis: isize) -> Result<Array> {
     if !x.dtype().is_complex() {
         bail!(DType, "fm_demod: `x` must be complex, not {}; `hilbert` makes it so", x.dtype());
     }
-    let turn = multiply(x.slice_axis(axis, 1..)?, conj(x.slice_axis(axis, ..-1)?)?)?;
+    // One factor is brought near to unit size, or a faint signal's products would underflow.
+    let before = x.slice_axis(axis, ..-1)?;
+    let size = maximum(abs(real(&before)?)?, abs(imag(&before)?)?)?;
+    let scale = divide(1, maximum(size, finfo(x.dtype())?.smallest_normal)?)?;
+    let turn = multiply(x.slice_axis(axis, 1..)?, conj(multiply(before, scale)?)?)?;
     // This turns -0, whose angle is π, into 0.
     angle(add(turn, 0.0)?)
 }
@@ -112,11 +117,4 @@ pub(in crate::signal) fn phasors(
 ) -> Result<Array> {
     let part = |of: fn(f64) -> f64| table(n, |i| of(TAU * cycles(i).fract()), dtype.real(), device);
     complex(part(f64::cos)?, part(f64::sin)?)
-}
-
-pub(in crate::signal) fn check_rate(function: &str, name: &str, rate: f64) -> Result<()> {
-    if !(rate > 0.0 && rate.is_finite()) {
-        bail!(Value, "{function}: `{name}` is {rate}, not a positive number");
-    }
-    Ok(())
 }

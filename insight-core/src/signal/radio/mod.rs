@@ -4,5 +4,5 @@ mod channels;
 mod mixing;
 
 pub use channels::channelize_poly;
+pub(super) use mixing::phasors;
 pub use mixing::{FreqShift, fm_demod, freq_shift};
-pub(super) use mixing::{check_rate, phasors};
