@@ -105,6 +105,12 @@ fn conform(kind: Kind, value: &Value, origin: Origin) -> Result<Option<Value>> {
     Ok(match (kind, value) {
         (Kind::Optional(_) | Kind::Nothing, Value::None) => Some(Value::None),
         (Kind::Optional(kind), _) => conform(*kind, value, origin)?,
+        // A position between two others counts as they do.
+        (Kind::Either(Kind::Position, Kind::Float), &Value::Scalar(Scalar::Float(at)))
+            if at.fract() != 0.0 && origin == Origin::One =>
+        {
+            Some((at - 1.0).into())
+        }
         (Kind::Either(first, second), _) => either(*first, *second)?,
         (Kind::Many(item), Value::List(_)) => either(Kind::List(item), *item)?,
         (Kind::Many(item), _) => either(*item, Kind::List(item))?,

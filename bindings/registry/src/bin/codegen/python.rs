@@ -132,6 +132,8 @@ fn taken(kind: Kind) -> String {
         Kind::Many(item) => format!("{0} | Sequence[{0}]", taken(*item)),
         Kind::Rest(item) => taken(*item),
         Kind::Named(item) => format!("Mapping[str, {}]", taken(*item)),
+        // To a type checker, an `int` is a `float`.
+        Kind::Either(Kind::Position, Kind::Float) => taken(Kind::Float),
         Kind::Either(first, second) => format!("{} | {}", taken(*first), taken(*second)),
         Kind::Tuple(items) => tuple(items, taken),
         _ => given(kind),

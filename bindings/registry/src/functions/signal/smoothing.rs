@@ -56,12 +56,17 @@ functions! {
 
     /// The taps of a Savitzky-Golay filter, as `scipy.signal.savgol_coeffs`.
     ///
-    /// `pos` is how far from the window's first sample the polynomial is read: by default, in the
-    /// middle. `use` puts the taps in the order for a convolution or for a dot product.
+    /// `pos` is the position in the window at which the polynomial is read, which may lie between
+    /// samples: by default, the middle. `use` puts the taps in the order for a convolution or for a
+    /// dot product.
     fn savgol_coeffs(
         window_length: usize, polyorder: usize, deriv: usize = 0, delta: f64 = 1.0,
-        pos: Option<f64>, r#use: Reversed = "conv", *, device: Option<Device>,
+        pos: Option<Either<Position, f64>>, r#use: Reversed = "conv", *, device: Option<Device>,
     ) -> Array {
+        let pos = pos.map(|pos| match pos {
+            Either::First(Position(at)) => at as f64,
+            Either::Second(between) => between,
+        });
         let options = SavgolCoeffs::default().deriv(deriv).delta(delta).reversed(r#use.0);
         let options = with_given!(options, pos);
         create(device, None, DType::F64, |_| signal::savgol_coeffs(window_length, polyorder, options))
