@@ -97,7 +97,9 @@ test("no write is lost in silence", function()
   same(row, { 1, 5, 3 })
 
   local warning = "(command line):1: a view of an array was changed and never read"
-  t.contains(t.process("ins.zeros(4):reshape({2, 2})[1] = 5"), warning)
+  local lost = "local x = ins.eye(2) x:reshape(4)[1] = 5 x:diagonal()[1] = 5 "
+    .. "ins.linalg.diagonal(x)[1] = 5 x:broadcast_to({2, 2})[1] = 5"
+  same(select(2, t.process(lost):gsub(warning:gsub("%p", "%%%0"), "")), 4)
   same(t.process("local y = ins.zeros(4):reshape({2, 2}) y[1] = 5 print(y:sum() == 10)"), "true\n")
 end)
 

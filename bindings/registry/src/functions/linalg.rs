@@ -95,8 +95,8 @@ functions! {
     }
 
     /// A diagonal of each matrix: above the main one if `offset` is positive.
-    fn diagonal(x: Array, *, offset: isize = 0) -> Array {
-        linalg::diagonal(&x, offset)
+    fn diagonal(x: Array, *, offset: isize = 0) -> View {
+        linalg::diagonal(&x, offset).map(View)
     }
 
     /// The eigenvalues, in no set order, and right eigenvectors of length one. Both are complex.

@@ -28,7 +28,7 @@ functions! {
     fn flip(x: Array, axis: Axes) -> View { x.flip(along(&axis, false)).map(View) }
 
     /// Repeated to fill a shape, by the rules of broadcasting.
-    fn broadcast_to(x: Array, shape: Many<usize>) -> Array { x.broadcast_to(shape.0) }
+    fn broadcast_to(x: Array, shape: Many<usize>) -> View { x.broadcast_to(shape.0).map(View) }
 
     /// Arrays of one shape, joined along a new axis.
     fn stack(arrays: Vec<Array>, axis: Axis = 0) -> Array { ins::stack(arrays, axis.0) }

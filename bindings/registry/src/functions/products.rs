@@ -61,8 +61,8 @@ functions! {
     }
 
     /// A diagonal across two axes, as a new last axis: above the main one if `offset` is positive.
-    fn diagonal(a: Array, offset: isize = 0, axis1: Axis = 0, axis2: Axis = 1) -> Array {
-        linalg::diagonal(&matrices(&a, axis1, axis2)?, offset)
+    fn diagonal(a: Array, offset: isize = 0, axis1: Axis = 0, axis2: Axis = 1) -> View {
+        linalg::diagonal(&matrices(&a, axis1, axis2)?, offset).map(View)
     }
 
     /// The sum of a diagonal across two axes.
