@@ -20,8 +20,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 struct Arguments {
     /// A WAV or FLAC file [default: a made-up one]
     file: Option<PathBuf>,
-    /// The WAV or FLAC file to write [default: beside this program]
-    #[arg(long, value_name = "FILE")]
+    /// A WAV or FLAC file to write, or a folder [default: beside this program]
+    #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// The new rate in Hz
     #[arg(long, default_value = "16000")]
@@ -55,7 +55,11 @@ fn run(Arguments { file, output, rate, cutoff }: Arguments) -> Result<()> {
     ins::init()?;
     let folder = tempfile::tempdir()?;
     let source = file.clone().map_or_else(|| make_up(folder.path()), Ok)?;
-    let output = output.unwrap_or(std::env::current_exe()?.with_extension("wav"));
+    let mut output = output.unwrap_or(std::env::current_exe()?.with_extension("wav"));
+    if output.is_dir() || !output.exists() && output.extension().is_none() {
+        std::fs::create_dir_all(&output)?;
+        output.push("audio.wav");
+    }
 
     let mut reader = AudioReader::open(&source)?;
     let (name, channels) = (source.file_name().unwrap_or_default().display(), reader.channels());

@@ -86,11 +86,10 @@ elseif not arg[1] then
   check(source, output, sos)
 end
 
--- A pipe cannot be read twice, and does not know its length.
-if ins.has_device("gpu") and reader:frames() then
+-- A pipe cannot be read twice.
+if ins.has_device("gpu") and pcall(reader.seek, reader, 1) then
   local gpu = ins.get_device("gpu")
   print("\nOn " .. gpu .. " (" .. gpu.name .. "), in single precision")
-  reader:seek(1)
   clean(reader, sos:astype { "float32", device = gpu })
 end
 

@@ -78,7 +78,10 @@ def check(source: Path, output: Path, sos: ins.Array) -> None:
 
 
 def main(file: Path | None, output: Path | None, rate: int, cutoff: float) -> None:
-    output = output or Path(tempfile.mkdtemp(prefix="insight-")) / "audio.wav"
+    output = output or Path(tempfile.mkdtemp(prefix="insight-"))
+    if output.is_dir() or not (output.exists() or output.suffix):
+        output.mkdir(parents=True, exist_ok=True)
+        output /= "audio.wav"
     with tempfile.TemporaryDirectory() as folder:
         source = file or Path(folder) / "made-up.wav"
         if file is None:
@@ -113,8 +116,8 @@ if __name__ == "__main__":
     parser.add_argument(
         "--output",
         type=Path,
-        metavar="FILE",
-        help="the WAV or FLAC file to write [default: in a temporary folder]",
+        metavar="PATH",
+        help="a WAV or FLAC file to write, or a folder [default: a temporary one]",
     )
     parser.add_argument(
         "--rate", type=int, default=16_000, help="the new rate in Hz [default: 16000]"

@@ -8,7 +8,8 @@ from support import HAS_GPU, cpu_only, demo, printed
 
 
 def test_it_checks_a_recording_of_its_own(tmp_path):
-    text = printed("audio", "--output", tmp_path / "clean.wav")
+    text = printed("audio", "--output", tmp_path / "new")
+    assert sf.info(tmp_path / "new" / "audio.wav").frames == 32_000
     rows = {line.split()[0]: line.split() for line in text.splitlines() if line}
     levels = [float(rows[name][-1]) for name in ["hum", "tone", "whistle"]]
     assert levels == pytest.approx([0, 0.5, 0], abs=0.002)
