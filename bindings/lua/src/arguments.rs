@@ -28,10 +28,11 @@ impl Arguments {
         if !has_names(last)? {
             return Ok(sorted);
         }
-        let Entries { numbered, named } = entries(last, Ok)?;
-        if numbered.is_empty() && takes_names(count - 1) {
+        // Only the keys, since LuaJIT lets Rust hold no more than 8,000 values at once.
+        if takes_names(count - 1) && entries(last, |_| Ok(()))?.numbered.is_empty() {
             return Ok(sorted);
         }
+        let Entries { numbered, named } = entries(last, Ok)?;
         if numbered.last().is_some_and(|last| last.0 > numbered.len() + MOST_HOLES) {
             return refuse("the table of arguments has a key that is beyond every parameter");
         }

@@ -28,7 +28,15 @@ fn finish(
     body: &dyn Fn(&Lua, &[LuaValue]) -> Outcome,
     mut arguments: MultiValue,
 ) -> mlua::Result<(bool, LuaValue)> {
-    let (host, arguments) = (Host::of(lua), &*arguments.make_contiguous());
+    Ok(match Host::of(lua).enter(|| run(lua, body, arguments.make_contiguous())) {
+        Ok(result) => (true, result),
+        Err(Failure::Raised(value)) => (false, value),
+        Err(Failure::Error(error)) => (false, format!("{}{error}", position(lua)).into_lua(lua)?),
+    })
+}
+
+fn run(lua: &Lua, body: &dyn Fn(&Lua, &[LuaValue]) -> Outcome, arguments: &[LuaValue]) -> Outcome {
+    let host = Host::of(lua);
     let mut outcome = guarded(|| body(lua, arguments));
     if outcome.as_ref().is_err_and(|failure| failure.is(ErrorKind::OutOfMemory)) {
         // The memory may all be garbage. But an object, such as a reader, may have moved on.
@@ -41,11 +49,7 @@ fn finish(
     if host.pressure.is_due() {
         host.collect()?;
     }
-    Ok(match outcome.and_then(|result| warned.map(|()| result)) {
-        Ok(result) => (true, result),
-        Err(Failure::Raised(value)) => (false, value),
-        Err(Failure::Error(error)) => (false, format!("{}{error}", position(lua)).into_lua(lua)?),
-    })
+    outcome.and_then(|result| warned.map(|()| result))
 }
 
 fn warn(lua: &Lua, text: &str) -> Outcome<()> {

@@ -1,16 +1,19 @@
 //! What the module keeps for each Lua state.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use insight_registry::{Pressure, take_warnings};
+use insight_registry::{Pressure, guarded, take_warnings};
 use mlua::{AppDataRef, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, ObjectLike, Table};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, refuse};
 
 /// The name of `support.lua` as a chunk.
 const SUPPORT: &str = "=insight";
+
+/// How many calls may be under way at once. LuaJIT does not guard the native stack.
+const DEEPEST: usize = 32;
 
 pub(crate) struct Host {
     /// False on LuaJIT, where every number is a float.
@@ -19,6 +22,8 @@ pub(crate) struct Host {
     pub(crate) on_warning: RefCell<Option<Function>>,
     pub(crate) support: Table,
     metatables: RefCell<HashMap<Parts, Table>>,
+    /// How many calls are under way, each within a callback of the last.
+    depth: Cell<usize>,
 }
 
 /// The names of a result's parts, and their number unless it is a list.
@@ -33,12 +38,25 @@ impl Host {
             on_warning: RefCell::default(),
             support,
             metatables: RefCell::default(),
+            depth: Cell::default(),
         });
         Ok(())
     }
 
     pub(crate) fn of(lua: &Lua) -> AppDataRef<'_, Self> {
         lua.app_data_ref().expect("loading the module installs it")
+    }
+
+    /// Does the work of one call from Lua, unless too many are under way.
+    pub(crate) fn enter(&self, work: impl FnOnce() -> Outcome) -> Outcome {
+        let depth = self.depth.get();
+        if depth == DEEPEST {
+            return refuse(format!("stack overflow: callbacks are nested {DEEPEST} deep"));
+        }
+        self.depth.set(depth + 1);
+        let outcome = guarded(work);
+        self.depth.set(depth);
+        outcome
     }
 
     /// Calls a function of `support.lua`.

@@ -5,6 +5,15 @@ local concat, unpack = table.concat, table.unpack or unpack
 
 local support = { pcall = pcall, has_integers = _VERSION ~= "Lua 5.1" }
 
+-- A closing state runs the newest finalizers first. Those that are older than the module come after
+-- mlua has freed its own data, when any call into the module would read that.
+local is_closed = false
+local function note_closing()
+  is_closed = true
+end
+support.sentinel = newproxy and newproxy(true) or setmetatable({}, { __gc = note_closing })
+getmetatable(support.sentinel).__gc = note_closing
+
 local function finish(ok, value)
   if ok then
     return value
@@ -15,6 +24,9 @@ end
 -- A native function gives its failure as `pcall` would. Raised by mlua, that would be a userdata.
 function support.raising(native)
   return function(...)
+    if is_closed then
+      error("Insight cannot be used, since Lua is closing and has finalized it", 2)
+    end
     return finish(native(...))
   end
 end

@@ -7,7 +7,8 @@ package.path = (arg[0]:match("^(.*/)") or "./") .. "?.lua;" .. package.path
 local support = require("support")
 
 local all = {
-  "tables", "numbers", "operators", "indexing", "calls", "scan", "init", "process", "examples", "cases",
+  "tables", "numbers", "operators", "indexing", "calls", "scan", "init", "process", "examples",
+  "cases",
 }
 for _, name in ipairs(#arg > 0 and arg or all) do
   require("test_" .. name)

@@ -40,6 +40,13 @@ test("a table of names can be one argument", function()
   same(ins.io.load_npz(path).compress, { 1, 2 })
   ins.io.save_npz(path, { b = x }, { compress = true })
   assert(ins.io.load_npz(path).b == x)
+
+  -- More than LuaJIT's stack holds. They get as far as the missing folder.
+  local many = {}
+  for at = 1, 8100 do
+    many["x" .. at] = x
+  end
+  fails("cannot write", ins.io.save_npz, t.scratch() .. "/missing/a.npz", many)
 end)
 
 test("axes and positions count from one", function()

@@ -120,7 +120,8 @@ local function is_same(found, expected)
     return false
   end
   found, expected = found:astype("complex128"), expected:astype("complex128")
-  local size = expected.size > 0 and expected:nan_to_num({ posinf = 0, neginf = 0 }):abs():max() or 0
+  local finite = expected:nan_to_num({ posinf = 0, neginf = 0 })
+  local size = finite.size > 0 and finite:abs():max() or 0
   return ins.allclose(found, expected, 0, 1e-6 * size, true)
 end
 

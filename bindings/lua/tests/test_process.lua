@@ -43,15 +43,18 @@ end)
 test("the state closes under running threads and live arrays", function()
   -- This finalizer is older than the module, so it runs once Lua has closed that library.
   local code = [[
+    local ins
     local function check()
       local maps = io.open("/proc/self/maps")
       print(not maps or maps:read("*a"):find("/insight.so", 1, true) ~= nil)
+      print(select(2, pcall(ins.ones, 3)))
     end
     last = newproxy and newproxy(true) or setmetatable({}, { __gc = check })
     getmetatable(last).__gc = check
-    local ins = require("insight")
+    ins = require("insight")
     kept = ins.sin(ins.arange(1e6))
     kept:eval()
   ]]
-  same({ t.shell(t.lua() .. " -e " .. t.quoted(code)) }, { "true\n", 0 })
+  local printed = "true\nInsight cannot be used, since Lua is closing and has finalized it\n"
+  same({ t.shell(t.lua() .. " -e " .. t.quoted(code)) }, { printed, 0 })
 end)

@@ -44,6 +44,14 @@ test("a carry that starts as a number takes the dtype that it is given", functio
   same({ result.carry, result.outputs }, { 2.25 })
 end)
 
+test("endless recursion through the function is an error", function()
+  local function again()
+    return ins.scan(again, 0, { 1 })
+  end
+  fails("stack overflow: callbacks are nested", again)
+  same(ins.scan(running, 0, { 1, 2 }).carry, 3)
+end)
+
 test("an error in the function comes back as it was", function()
   local raised = {}
   same(rawequal(select(2, pcall(ins.scan, function() error(raised) end, 0, { 1 })), raised), true)
