@@ -52,6 +52,11 @@ def test_forms(read, text):
         ('"1,234.5","1,000"\n', {}, [[1234.5, 1000]], ()),
         ("1.234;2", {"decimal": "."}, [[1.234, 2]], ()),
         ("t,v\n#N/A,inf\n,1\n2,\n", {}, [[NAN, np.inf], [NAN, 1], [2, NAN]], NAMES),
+        ("t,v\n,\n1,2\n,\n3,4\n,\n", {}, [[NAN] * 2, [1, 2], [NAN] * 2, [3, 4]], NAMES),
+        ('v\n1\n""\n \n\n2\n', {}, [[1], [NAN], [2]], ("v",)),
+        ("Run;\n;\n1;2\n", {}, [[1, 2]], ()),
+        ("t\tv\n0\t\n1\t\n2\t5\n", {}, [[0, NAN], [1, NAN], [2, 5]], NAMES),
+        ("t\tv\n1\t\n\t2\n", {}, [[1, NAN], [NAN, 2]], NAMES),
         ("t,v\n1,\n", {}, [[1, NAN]], NAMES),
         ("t,v\n", {}, np.zeros((0, 2)), NAMES),
         ("", {}, np.zeros((0, 0)), ()),
@@ -160,6 +165,11 @@ def test_blocks(tmp_path):
     with io.CsvReader(path, block=2) as reader:
         assert reader.names() == NAMES
         assert [block.tolist() for block in reader] == [[[1, 0], [2.5, 1e-7]], [[3, 4]]]
+
+    path.write_text("1;2\n;\n;\n3;4\n")
+    assert [len(block) for block in io.CsvReader(path, block=2)] == [2, 2]
+    with pytest.raises(ValueError, match="empty cells before line 4"):
+        io.read_csv(path, dtype="int64")
 
     path.write_text("1\n2\nx\n4\n")
     reader = io.CsvReader(path)

@@ -81,6 +81,8 @@ impl CsvReader {
             let body = Body {
                 rows: Rows::new(text, delimiter, options.skip_rows),
                 row: Row::default(),
+                waiting: 0,
+                has_begun: !names.is_empty(),
                 preamble,
                 width,
                 columns,
@@ -167,6 +169,10 @@ fn find(column: &Column, names: &[String], width: usize) -> io::Result<usize> {
 struct Body {
     rows: Rows<Box<dyn Read + Send>>,
     row: Row,
+    /// How many rows are found but not given: `row`, and the rows of empty cells before it.
+    waiting: usize,
+    /// Whether names or numbers have come, before which empty cells only pad a title.
+    has_begun: bool,
     /// The last line before the numbers.
     preamble: u64,
     width: usize,
@@ -187,23 +193,15 @@ impl Body {
         let mut is_wanted = vec![false; self.width];
         self.columns.iter().for_each(|&at| is_wanted[at] = true);
         let (mut all, mut chosen, mut count) = (vec![T::zeroed(); self.width], Vec::new(), 0);
-        while count < most.min(self.left) && self.next_row()? {
-            let (row, width, mut len) = (&self.row, self.width, 0);
-            for (at, cell) in row.cells().enumerate() {
-                if is_wanted.get(at) == Some(&true) {
-                    let value =
-                        self.numbers.parse(cell).or_else(|| missing.filter(|_| is_missing(cell)));
-                    all[at] =
-                        value.map_or_else(|| self.numbers.refuse(cell, row.line, at, dtype), Ok)?;
-                }
-                len += usize::from(at < width || !cell.is_empty());
-            }
-            if len != width {
-                let (line, len) = (row.line, if len < width { len } else { row.used() });
-                refuse!(
-                    "line {line} has {len} cells, where the table has {width}; \
-                     pass a title with `skip_rows`, or stop before a footer with `max_rows`"
-                );
+        while count < most.min(self.left) && (self.waiting > 0 || self.find_row()?) {
+            self.waiting -= 1;
+            match (self.waiting, missing) {
+                (0, _) => self.parse_row(&is_wanted, &mut all, dtype, missing)?,
+                (_, Some(missing)) => all.fill(missing),
+                (_, None) => refuse!(
+                    "a row of empty cells before line {} does not fit {dtype}; give another `dtype`",
+                    self.row.first_line()
+                ),
             }
             chosen.clear();
             chosen.extend(self.columns.iter().map(|&at| all[at]));
@@ -214,12 +212,48 @@ impl Body {
         intake.finish(&[count, self.columns.len()]).map_err(io::Error::other)
     }
 
-    fn next_row(&mut self) -> io::Result<bool> {
+    fn parse_row<T: FromStr + Copy>(
+        &mut self,
+        is_wanted: &[bool],
+        values: &mut [T],
+        dtype: DType,
+        missing: Option<T>,
+    ) -> io::Result<()> {
+        let (row, width, mut len) = (&self.row, self.width, 0);
+        for (at, cell) in row.cells().enumerate() {
+            if is_wanted.get(at) == Some(&true) {
+                let value =
+                    self.numbers.parse(cell).or_else(|| missing.filter(|_| is_missing(cell)));
+                values[at] =
+                    value.map_or_else(|| self.numbers.refuse(cell, row.line, at, dtype), Ok)?;
+            }
+            len += usize::from(at < width || !cell.is_empty());
+        }
+        if len != width {
+            let (line, len) = (row.line, if len < width { len } else { row.used() });
+            refuse!(
+                "line {line} has {len} cells, where the table has {width}; \
+                 pass a title with `skip_rows`, or stop before a footer with `max_rows`"
+            );
+        }
+        Ok(())
+    }
+
+    /// Goes to the next row that holds something. To drop the rows of empty cells before it would
+    /// shift a signal in time, but those at the end are only a spreadsheet's leavings.
+    fn find_row(&mut self) -> io::Result<bool> {
+        let mut gaps = 0;
         while self.rows.read(&mut self.row)? {
+            let is_in_table = self.row.line > self.preamble;
+            if self.row.is_blank() {
+                gaps += usize::from(self.has_begun && is_in_table && self.row.fills(self.width));
+                continue;
+            }
             if self.row.hides_rows() {
                 refuse!("line {} has a quote that is not closed", self.row.first_line());
             }
-            if self.row.line > self.preamble && !self.row.is_comment() {
+            if is_in_table && !self.row.is_comment() {
+                (self.waiting, self.has_begun) = (gaps + 1, true);
                 return Ok(true);
             }
         }

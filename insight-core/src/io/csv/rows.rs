@@ -103,6 +103,16 @@ impl Row {
         first.starts_with('#') && !is_missing(first) && !is_fault(first)
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+
+    /// Whether a blank row has a cell for each column, as pandas writes a row of NaNs.
+    pub(super) fn fills(&self, width: usize) -> bool {
+        // With one column that is `""`, which a line of spaces is not.
+        self.len() >= width && (self.len() > 1 || self.record.as_slice().is_empty())
+    }
+
     /// Whether a stray quote has taken in the lines after it: in a comment, or up to the file's end.
     pub(super) fn hides_rows(&self) -> bool {
         self.is_unclosed || self.is_comment() && self.record.as_slice().contains('\n')
@@ -153,23 +163,22 @@ impl<R: Read> Rows<R> {
         Self { reader, spaced: delimiter == ' ', skipped }
     }
 
-    /// Reads the next that is not blank, and says whether there was one.
+    /// Reads the next, and says whether there was one.
     pub(super) fn read(&mut self, row: &mut Row) -> io::Result<bool> {
         row.spaced = self.spaced;
-        while self.reader.read_record(&mut row.record)? {
-            row.line = self.skipped + self.reader.position().line() - 1;
-            row.is_unclosed = self.reader.get_ref().has_ended;
-            if row.cells().any(|cell| !cell.is_empty()) {
-                return Ok(true);
-            }
+        if !self.reader.read_record(&mut row.record)? {
+            return Ok(false);
         }
-        Ok(false)
+        row.line = self.skipped + self.reader.position().line() - 1;
+        row.is_unclosed = self.reader.get_ref().has_ended;
+        Ok(true)
     }
 
+    /// Those that are not blank.
     pub(super) fn all(mut self) -> io::Result<Vec<Row>> {
         let (mut rows, mut row) = (Vec::new(), Row::default());
         while self.read(&mut row)? {
-            rows.push(row.clone());
+            rows.extend((!row.is_blank()).then(|| row.clone()));
         }
         Ok(rows)
     }

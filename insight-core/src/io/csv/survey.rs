@@ -88,7 +88,10 @@ fn delimiter(
         let is_parted = |row: &Row| match row.len() {
             1 => delimiter == usual && row.cells().all(is_lone_number),
             // A stray tab after `1,2` does not make that one number.
-            _ => delimiter != '\t' || row.used() > 1,
+            _ if delimiter == '\t' && row.used() == 1 => {
+                row.cells().next().is_some_and(|cell| !cell.contains(',') && is_lone_number(cell))
+            }
+            _ => true,
         };
         rows.retain(|row| !row.is_comment() && row.has_number() && is_parted(row));
         let score = (rows.len(), rows.iter().filter(|row| row.is_data()).count());
