@@ -94,10 +94,11 @@ def test_an_archive_gives_the_members_that_it_can(tmp_path):
     np.savez(path, label="text", x=np.int32([1, 2]), rows=np.zeros(2, "i4,f4"))
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("notes.txt", "hello")
+        archive.writestr("packed.npy", archive.read("x.npy"), zipfile.ZIP_BZIP2)
     with pytest.warns(RuntimeWarning, match="left out") as caught:
         assert {k: x.tolist() for k, x in io.load_npz(path).items()} == {"x": [1, 2]}
     left_out = [str(warning.message).split('"')[1] for warning in caught]
-    assert left_out == ["label.npy", "rows.npy", "notes.txt"]
+    assert left_out == ["label.npy", "rows.npy", "notes.txt", "packed.npy"]
 
     path.write_bytes(path.read_bytes().replace(b"'<i4', 'f", b"'<U1', 'f"))
     with pytest.raises(ValueError, match="x.npy.*checksum"):

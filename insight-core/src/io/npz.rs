@@ -58,7 +58,8 @@ impl NpzOptions {
 
 /// Reads every array of a `.npz` file, compressed or not, as [`load`](super::load) would.
 ///
-/// A member that is not an array, or has a dtype that Insight lacks, is left out with a warning.
+/// A member that is not an array, has a dtype that Insight lacks, or is packed in a way that NumPy
+/// does not write, is left out with a warning.
 ///
 /// ```
 /// # use insight_core::{Array, io};
@@ -77,15 +78,22 @@ pub fn load_npz(path: impl AsRef<Path>) -> Result<Npz> {
         let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unzip)?;
         let (mut members, mut listed) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
-            let mut member = archive.by_index(index).map_err(unzip)?;
-            listed.push((member.header_start(), member.name_raw().to_vec()));
-            if !member.is_dir() {
-                let name = member.name().map_err(unzip)?.into_owned();
-                let blame = |error| within(&format!("member {name:?}"), &error);
-                let array = read_member(&mut member, &name, file_len).map_err(blame)?;
-                let array = reading(path, || array.map_err(blame));
-                members.push((name.strip_suffix(".npy").unwrap_or(&name).to_owned(), array));
+            let entry = archive.by_index_data(index).map_err(unzip)?;
+            listed.push((entry.header_start(), entry.name_raw().to_vec()));
+            if entry.is_dir() {
+                continue;
             }
+            let name = entry.name().map_err(unzip)?.into_owned();
+            let blame = |error| within(&format!("member {name:?}"), &error);
+            let array = match check_packing(entry.compression(), entry.encrypted()) {
+                Ok(()) => {
+                    let member = archive.by_index(index).map_err(unzip)?;
+                    read_member(member, &name, file_len).map_err(blame)?
+                }
+                Err(why) => Err(why),
+            };
+            let array = reading(path, || array.map_err(blame));
+            members.push((name.strip_suffix(".npy").unwrap_or(&name).to_owned(), array));
         }
         let mut reader = archive.into_inner();
         listed.iter().try_for_each(|(start, name)| check_name(&mut reader, *start, name))?;
@@ -95,6 +103,16 @@ pub fn load_npz(path: impl AsRef<Path>) -> Result<Npz> {
         log::warn!("{error}; it is left out");
     }
     Ok(Npz { members })
+}
+
+fn check_packing(method: CompressionMethod, is_encrypted: bool) -> io::Result<()> {
+    if is_encrypted {
+        refuse!("it is encrypted");
+    }
+    if !matches!(method, CompressionMethod::Stored | CompressionMethod::Deflated) {
+        refuse!("it is compressed by a method other than Deflate");
+    }
+    Ok(())
 }
 
 /// The outer error is damage. The inner one is about a sound member that cannot be an array here.

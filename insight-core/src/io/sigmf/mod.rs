@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 pub use metadata::{SigmfFields, SigmfMetadata};
 pub use read::{Sigmf, SigmfReadOptions, SigmfReader, read_sigmf};
+/// The crate whose values are in [`SigmfFields`], so that its `json!` needs no other dependency.
+pub use serde_json;
 pub use write::{SigmfWriteOptions, SigmfWriter, write_sigmf};
 
 const META: &str = "sigmf-meta";
