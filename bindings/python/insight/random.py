@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import SupportsIndex
 
 from ._generated.random import Generator
+from ._generated.random import default_rng as _default_rng
 
 __all__ = ["Generator", "default_rng"]
 
@@ -22,8 +23,10 @@ def default_rng(
 
     With none, the seed comes from the operating system. A generator is returned as it is.
     """
-    if seed is None or isinstance(seed, Generator):
-        return seed or Generator()
+    if seed is None:
+        return _default_rng()
+    if isinstance(seed, Generator):
+        return seed
     is_one = not isinstance(seed, Iterable) or getattr(seed, "ndim", None) == 0
     parts = [operator.index(part) for part in ([seed] if is_one else seed)]  # type: ignore[arg-type, union-attr]
     if any(part < 0 for part in parts):
