@@ -74,9 +74,7 @@ function fault(line::String)
 end
 
 for line in eachline(joinpath(@__DIR__, "../../cases.txt"))
-    isempty(line) || startswith(line, '#') || @testset "$line" begin
-        @test fault(line) === nothing
-    end
+    isempty(line) || startswith(line, '#') || @test fault(line) === nothing
 end
 
 end

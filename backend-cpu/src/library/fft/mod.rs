@@ -2,6 +2,7 @@
 //!
 //! Rows that are not dense go through each thread's own scratch space, a block at a time.
 
+mod cache;
 mod mirror;
 mod plans;
 mod real;
@@ -38,7 +39,7 @@ pub(super) unsafe fn run<T: Real>(
 ) -> Result<()> {
     let n = row_len(if routine == Routine::InverseRealFft { y } else { x });
     let bins = n / 2 + 1;
-    let plan = T::plans().get(routine, n);
+    let plan = Plan::<T>::get(routine, n);
     let rows = Rows { x, y, scratch_len: plan.scratch_len() };
     // SAFETY: the caller vouches for the operands, and each plan takes its routine's types.
     unsafe {

@@ -11,7 +11,7 @@ use rustfft::{Fft, FftDirection, FftPlanner};
 
 use super::mirror::{Mirror, butterflies};
 
-pub(super) struct RealPlan<T> {
+pub(in crate::library) struct RealPlan<T> {
     n: usize,
     complex: Arc<dyn Fft<T>>,
     /// For an even length, those of the butterflies.
