@@ -3932,7 +3932,7 @@ function insight.signal.square(t, duty) end
 ---@alias insight.signal.unit_impulse.Named { [integer]: any, shape?: integer|(integer)[], idx?: "mid"|integer|(integer)[]|insight.None, dtype?: insight.DType|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---Zeros, but for a 1 at `idx`: a position on each axis, one for them all, or `"mid"`. By default
----it comes first.
+---it comes first. With one axis, a list is of the positions of several impulses.
 ---@param shape integer|(integer)[]
 ---@param idx? "mid"|integer|(integer)[]|insight.None|insight.signal.unit_impulse.Named
 ---@param dtype? insight.DType|insight.None|insight.signal.unit_impulse.Named
@@ -4051,13 +4051,13 @@ function insight.signal.kaiser_atten(numtaps, width) end
 ---@overload fun(named: insight.signal.kaiserord.Named): insight.KaiserOrder
 function insight.signal.kaiserord(ripple, width) end
 
----@alias insight.signal.butter.Named { [integer]: any, N?: integer, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.butter.Named { [integer]: any, N?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---A Butterworth filter of order `N` that is 3 dB down at `Wn`, as `scipy.signal.butter`.
 ---
 ---`Wn` is one frequency, or two for a band: in the unit of `fs`, which by default is 2, or in
 ---rad/s if the filter is analog. `output="sos"` is the form that stays accurate at high orders.
----@param N integer
+---@param N number
 ---@param Wn number|(number)[]
 ---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs"|insight.signal.butter.Named By default `"low"`.
 ---@param analog? boolean|insight.signal.butter.Named By default `false`.
@@ -4068,11 +4068,11 @@ function insight.signal.kaiserord(ripple, width) end
 ---@overload fun(named: insight.signal.butter.Named): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
 function insight.signal.butter(N, Wn, btype, analog, output, fs, named) end
 
----@alias insight.signal.cheby1.Named { [integer]: any, N?: integer, rp?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.cheby1.Named { [integer]: any, N?: number, rp?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---A Chebyshev filter of type I, whose pass band has ripples of `rp` decibels and ends at `Wn`.
 ---The rest is as for `butter`.
----@param N integer
+---@param N number
 ---@param rp number
 ---@param Wn number|(number)[]
 ---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs"|insight.signal.cheby1.Named By default `"low"`.
@@ -4084,11 +4084,11 @@ function insight.signal.butter(N, Wn, btype, analog, output, fs, named) end
 ---@overload fun(named: insight.signal.cheby1.Named): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
 function insight.signal.cheby1(N, rp, Wn, btype, analog, output, fs, named) end
 
----@alias insight.signal.cheby2.Named { [integer]: any, N?: integer, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.cheby2.Named { [integer]: any, N?: number, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---A Chebyshev filter of type II, whose stop band is `rs` decibels down and starts at `Wn`. The
 ---rest is as for `butter`.
----@param N integer
+---@param N number
 ---@param rs number
 ---@param Wn number|(number)[]
 ---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs"|insight.signal.cheby2.Named By default `"low"`.
@@ -4100,11 +4100,11 @@ function insight.signal.cheby1(N, rp, Wn, btype, analog, output, fs, named) end
 ---@overload fun(named: insight.signal.cheby2.Named): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
 function insight.signal.cheby2(N, rs, Wn, btype, analog, output, fs, named) end
 
----@alias insight.signal.ellip.Named { [integer]: any, N?: integer, rp?: number, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.ellip.Named { [integer]: any, N?: number, rp?: number, rs?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---An elliptic filter, whose pass band has ripples of `rp` decibels and ends at `Wn`, and whose
 ---stop band is `rs` decibels down. The rest is as for `butter`.
----@param N integer
+---@param N number
 ---@param rp number
 ---@param rs number
 ---@param Wn number|(number)[]
@@ -4117,11 +4117,11 @@ function insight.signal.cheby2(N, rs, Wn, btype, analog, output, fs, named) end
 ---@overload fun(named: insight.signal.ellip.Named): insight.Result|insight.List<insight.Result>|insight.List<insight.Result|number>
 function insight.signal.ellip(N, rp, rs, Wn, btype, analog, output, fs, named) end
 
----@alias insight.signal.bessel.Named { [integer]: any, N?: integer, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", norm?: "phase"|"delay"|"mag", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.bessel.Named { [integer]: any, N?: number, Wn?: number|(number)[], btype?: "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs", analog?: boolean, output?: "ba"|"zpk"|"sos", norm?: "phase"|"delay"|"mag", fs?: number|insight.None, device?: insight.DeviceLike|insight.None }
 
 ---A Bessel filter. By `norm`, `Wn` is the middle of its phase response, the reciprocal of its
 ---delay, or where it is 3 dB down. The rest is as for `butter`.
----@param N integer
+---@param N number
 ---@param Wn number|(number)[]
 ---@param btype? "lowpass"|"low"|"lp"|"l"|"highpass"|"high"|"hp"|"h"|"bandpass"|"band"|"pass"|"bp"|"bandstop"|"bands"|"stop"|"bs"|insight.signal.bessel.Named By default `"low"`.
 ---@param analog? boolean|insight.signal.bessel.Named By default `false`.
@@ -4382,15 +4382,15 @@ function insight.signal.filtfilt(b, a, x, axis, padtype, padlen, method, irlen) 
 ---@overload fun(sos: insight.ArrayLike, named: insight.signal.sosfiltfilt.Named): insight.Result
 function insight.signal.sosfiltfilt(sos, x, axis, padtype, padlen) end
 
----@alias insight.signal.upfirdn.Named { [integer]: any, h?: insight.ArrayLike, x?: insight.ArrayLike, up?: integer, down?: integer, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }
+---@alias insight.signal.upfirdn.Named { [integer]: any, h?: insight.ArrayLike, x?: insight.ArrayLike, up?: number, down?: number, axis?: integer, mode?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect", cval?: insight.Scalar }
 
 ---Upsamples a signal, filters it by the taps `h` and downsamples it, as `scipy.signal.upfirdn`.
 ---
 ---`mode` says what lies beyond its ends, which for `"constant"` is `cval`.
 ---@param h insight.ArrayLike
 ---@param x insight.ArrayLike
----@param up? integer|insight.signal.upfirdn.Named By default `1`.
----@param down? integer|insight.signal.upfirdn.Named By default `1`.
+---@param up? number|insight.signal.upfirdn.Named By default `1`.
+---@param down? number|insight.signal.upfirdn.Named By default `1`.
 ---@param axis? integer|insight.signal.upfirdn.Named By default `-1`.
 ---@param mode? "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|insight.signal.upfirdn.Named By default `"constant"`.
 ---@param cval? insight.Scalar|insight.signal.upfirdn.Named By default `0`.
@@ -4399,15 +4399,15 @@ function insight.signal.sosfiltfilt(sos, x, axis, padtype, padlen) end
 ---@overload fun(h: insight.ArrayLike, named: insight.signal.upfirdn.Named): insight.Result
 function insight.signal.upfirdn(h, x, up, down, axis, mode, cval) end
 
----@alias insight.signal.resample_poly.Named { [integer]: any, x?: insight.ArrayLike, up?: integer, down?: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, padtype?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum", cval?: insight.Scalar|insight.None }
+---@alias insight.signal.resample_poly.Named { [integer]: any, x?: insight.ArrayLike, up?: number, down?: number, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, padtype?: "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum", cval?: insight.Scalar|insight.None }
 
 ---A signal at `up / down` times its rate, with no delay, as `scipy.signal.resample_poly`.
 ---
 ---`window` is that of the low-pass filter, or as an array, the filter itself. `padtype` says
 ---what lies beyond the signal's ends, which for `"constant"` is `cval`, or else zero.
 ---@param x insight.ArrayLike
----@param up integer
----@param down integer
+---@param up number
+---@param down number
 ---@param axis? integer|insight.signal.resample_poly.Named By default `1`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.resample_poly.Named By default `{"kaiser", 5.0}`.
 ---@param padtype? "constant"|"symmetric"|"reflect"|"edge"|"wrap"|"smooth"|"line"|"antisymmetric"|"antireflect"|"mean"|"median"|"minimum"|"maximum"|insight.signal.resample_poly.Named By default `"constant"`.
@@ -4503,15 +4503,15 @@ function insight.signal.SosStream.reset(self) end
 ---
 ---The first block settles the dtype, the device and the other axes.
 ---@class insight.ResampleStream
----@overload fun(up: integer, down: integer, axis?: integer|insight.signal.ResampleStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.ResampleStream.new.Named): insight.ResampleStream
+---@overload fun(up: number, down: number, axis?: integer|insight.signal.ResampleStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.ResampleStream.new.Named): insight.ResampleStream
 ---@overload fun(named: insight.signal.ResampleStream.new.Named): insight.ResampleStream
 insight.signal.ResampleStream = {}
 
----@alias insight.signal.ResampleStream.new.Named { [integer]: any, up?: integer, down?: integer, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }
+---@alias insight.signal.ResampleStream.new.Named { [integer]: any, up?: number, down?: number, axis?: integer, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike }
 
 ---A stream at `up / down` times the rate of its input.
----@param up integer
----@param down integer
+---@param up number
+---@param down number
 ---@param axis? integer|insight.signal.ResampleStream.new.Named By default `1`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.ResampleStream.new.Named By default `{"kaiser", 5.0}`.
 ---@return insight.ResampleStream
@@ -4664,17 +4664,18 @@ function insight.signal.correlation_lags(in1_len, in2_len, mode, named) end
 ---@overload fun(x: insight.ArrayLike, named: insight.signal.savgol_filter.Named): insight.Result
 function insight.signal.savgol_filter(x, window_length, polyorder, deriv, delta, axis, mode, cval) end
 
----@alias insight.signal.savgol_coeffs.Named { [integer]: any, window_length?: integer, polyorder?: integer, deriv?: integer, delta?: number, pos?: number|insight.None, use?: "conv"|"dot", device?: insight.DeviceLike|insight.None }
+---@alias insight.signal.savgol_coeffs.Named { [integer]: any, window_length?: integer, polyorder?: integer, deriv?: integer, delta?: number, pos?: integer|number|insight.None, use?: "conv"|"dot", device?: insight.DeviceLike|insight.None }
 
 ---The taps of a Savitzky-Golay filter, as `scipy.signal.savgol_coeffs`.
 ---
----`pos` is how far from the window's first sample the polynomial is read: by default, in the
----middle. `use` puts the taps in the order for a convolution or for a dot product.
+---`pos` is the position in the window at which the polynomial is read, which may lie between
+---samples: by default, the middle. `use` puts the taps in the order for a convolution or for a
+---dot product.
 ---@param window_length integer
 ---@param polyorder integer
 ---@param deriv? integer|insight.signal.savgol_coeffs.Named By default `0`.
 ---@param delta? number|insight.signal.savgol_coeffs.Named By default `1.0`.
----@param pos? number|insight.None|insight.signal.savgol_coeffs.Named
+---@param pos? integer|number|insight.None|insight.signal.savgol_coeffs.Named
 ---@param use? "conv"|"dot"|insight.signal.savgol_coeffs.Named By default `"conv"`.
 ---@param named? insight.signal.savgol_coeffs.Named
 ---@return insight.Result
@@ -4796,13 +4797,13 @@ function insight.signal.cwt(data, wavelet, widths, dtype, named) end
 ---@field [2] insight.Result
 ---@field unpack fun(self: insight.PowerSpectrum): insight.Result, insight.Result
 
----@alias insight.signal.periodogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }
+---@alias insight.signal.periodogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }
 
 ---The power spectrum of a whole signal, as `scipy.signal.periodogram`.
 ---@param x insight.ArrayLike
 ---@param fs? number|insight.signal.periodogram.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.None|insight.signal.periodogram.Named By default `"boxcar"`.
----@param nfft? integer|insight.None|insight.signal.periodogram.Named
+---@param nfft? number|insight.None|insight.signal.periodogram.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.periodogram.Named By default `"constant"`.
 ---@param return_onesided? boolean|insight.signal.periodogram.Named By default `true`.
 ---@param scaling? "density"|"spectrum"|insight.signal.periodogram.Named By default `"density"`.
@@ -4811,7 +4812,7 @@ function insight.signal.cwt(data, wavelet, widths, dtype, named) end
 ---@overload fun(named: insight.signal.periodogram.Named): insight.PowerSpectrum
 function insight.signal.periodogram(x, fs, window, nfft, detrend, return_onesided, scaling, axis) end
 
----@alias insight.signal.welch.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }
+---@alias insight.signal.welch.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }
 
 ---The average of the power spectra of a signal's overlapping segments, as `scipy.signal.welch`.
 ---
@@ -4820,9 +4821,9 @@ function insight.signal.periodogram(x, fs, window, nfft, detrend, return_oneside
 ---@param x insight.ArrayLike
 ---@param fs? number|insight.signal.welch.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.welch.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.welch.Named
----@param noverlap? integer|insight.None|insight.signal.welch.Named
----@param nfft? integer|insight.None|insight.signal.welch.Named
+---@param nperseg? number|insight.None|insight.signal.welch.Named
+---@param noverlap? number|insight.None|insight.signal.welch.Named
+---@param nfft? number|insight.None|insight.signal.welch.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.welch.Named By default `"constant"`.
 ---@param return_onesided? boolean|insight.signal.welch.Named By default `true`.
 ---@param scaling? "density"|"spectrum"|insight.signal.welch.Named By default `"density"`.
@@ -4832,7 +4833,7 @@ function insight.signal.periodogram(x, fs, window, nfft, detrend, return_oneside
 ---@overload fun(named: insight.signal.welch.Named): insight.PowerSpectrum
 function insight.signal.welch(x, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis, average) end
 
----@alias insight.signal.csd.Named { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }
+---@alias insight.signal.csd.Named { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, average?: "mean"|"median" }
 
 ---The cross power spectrum of two signals, as `scipy.signal.csd`. The options are those of
 ---`welch`. The shorter signal is padded with zeros.
@@ -4840,9 +4841,9 @@ function insight.signal.welch(x, fs, window, nperseg, noverlap, nfft, detrend, r
 ---@param y insight.ArrayLike
 ---@param fs? number|insight.signal.csd.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.csd.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.csd.Named
----@param noverlap? integer|insight.None|insight.signal.csd.Named
----@param nfft? integer|insight.None|insight.signal.csd.Named
+---@param nperseg? number|insight.None|insight.signal.csd.Named
+---@param noverlap? number|insight.None|insight.signal.csd.Named
+---@param nfft? number|insight.None|insight.signal.csd.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.csd.Named By default `"constant"`.
 ---@param return_onesided? boolean|insight.signal.csd.Named By default `true`.
 ---@param scaling? "density"|"spectrum"|insight.signal.csd.Named By default `"density"`.
@@ -4861,16 +4862,16 @@ function insight.signal.csd(x, y, fs, window, nperseg, noverlap, nfft, detrend, 
 ---@field [2] insight.Result
 ---@field unpack fun(self: insight.Coherence): insight.Result, insight.Result
 
----@alias insight.signal.coherence.Named { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, axis?: integer }
+---@alias insight.signal.coherence.Named { [integer]: any, x?: insight.ArrayLike, y?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, axis?: integer }
 
 ---The squared size of two signals' `csd` over the `welch` of each, as `scipy.signal.coherence`.
 ---@param x insight.ArrayLike
 ---@param y insight.ArrayLike
 ---@param fs? number|insight.signal.coherence.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.coherence.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.coherence.Named
----@param noverlap? integer|insight.None|insight.signal.coherence.Named
----@param nfft? integer|insight.None|insight.signal.coherence.Named
+---@param nperseg? number|insight.None|insight.signal.coherence.Named
+---@param noverlap? number|insight.None|insight.signal.coherence.Named
+---@param nfft? number|insight.None|insight.signal.coherence.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.coherence.Named By default `"constant"`.
 ---@param axis? integer|insight.signal.coherence.Named By default `-1`.
 ---@return insight.Coherence
@@ -4888,7 +4889,7 @@ function insight.signal.coherence(x, y, fs, window, nperseg, noverlap, nfft, det
 ---@field [3] insight.Result
 ---@field unpack fun(self: insight.PowerOverTime): insight.Result, insight.Result, insight.Result
 
----@alias insight.signal.spectrogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"complex"|"magnitude"|"angle"|"phase" }
+---@alias insight.signal.spectrogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"complex"|"magnitude"|"angle"|"phase" }
 
 ---The power spectrum of each of a signal's segments, as `scipy.signal.spectrogram`.
 ---
@@ -4897,9 +4898,9 @@ function insight.signal.coherence(x, y, fs, window, nperseg, noverlap, nfft, det
 ---@param x insight.ArrayLike
 ---@param fs? number|insight.signal.spectrogram.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.spectrogram.Named By default `{"tukey_periodic", 0.25}`.
----@param nperseg? integer|insight.None|insight.signal.spectrogram.Named
----@param noverlap? integer|insight.None|insight.signal.spectrogram.Named
----@param nfft? integer|insight.None|insight.signal.spectrogram.Named
+---@param nperseg? number|insight.None|insight.signal.spectrogram.Named
+---@param noverlap? number|insight.None|insight.signal.spectrogram.Named
+---@param nfft? number|insight.None|insight.signal.spectrogram.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.spectrogram.Named By default `"constant"`.
 ---@param return_onesided? boolean|insight.signal.spectrogram.Named By default `true`.
 ---@param scaling? "density"|"spectrum"|insight.signal.spectrogram.Named By default `"density"`.
@@ -4919,7 +4920,7 @@ function insight.signal.spectrogram(x, fs, window, nperseg, noverlap, nfft, detr
 ---@field [3] insight.Result
 ---@field unpack fun(self: insight.SpectraOverTime): insight.Result, insight.Result, insight.Result
 
----@alias insight.signal.stft.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }
+---@alias insight.signal.stft.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }
 
 ---The short-time Fourier transform, as `scipy.signal.stft`.
 ---
@@ -4928,9 +4929,9 @@ function insight.signal.spectrogram(x, fs, window, nperseg, noverlap, nfft, detr
 ---@param x insight.ArrayLike
 ---@param fs? number|insight.signal.stft.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.stft.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.stft.Named By default `256`.
----@param noverlap? integer|insight.None|insight.signal.stft.Named
----@param nfft? integer|insight.None|insight.signal.stft.Named
+---@param nperseg? number|insight.None|insight.signal.stft.Named By default `256`.
+---@param noverlap? number|insight.None|insight.signal.stft.Named
+---@param nfft? number|insight.None|insight.signal.stft.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.stft.Named By default `false`.
 ---@param return_onesided? boolean|insight.signal.stft.Named By default `true`.
 ---@param boundary? "zeros"|"constant"|"even"|"odd"|insight.None|insight.signal.stft.Named By default `"zeros"`.
@@ -4949,15 +4950,15 @@ function insight.signal.stft(x, fs, window, nperseg, noverlap, nfft, detrend, re
 ---@field [2] insight.Result
 ---@field unpack fun(self: insight.Reconstruction): insight.Result, insight.Result
 
----@alias insight.signal.istft.Named { [integer]: any, Zxx?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, input_onesided?: boolean, boundary?: boolean|"zeros"|"constant"|"even"|"odd"|insight.None, time_axis?: integer, freq_axis?: integer, scaling?: "spectrum"|"psd" }
+---@alias insight.signal.istft.Named { [integer]: any, Zxx?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, input_onesided?: boolean, boundary?: boolean|"zeros"|"constant"|"even"|"odd"|insight.None, time_axis?: integer, freq_axis?: integer, scaling?: "spectrum"|"psd" }
 
 ---The signal whose `stft` is nearest to some spectra, as `scipy.signal.istft`.
 ---@param Zxx insight.ArrayLike
 ---@param fs? number|insight.signal.istft.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.istft.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.istft.Named
----@param noverlap? integer|insight.None|insight.signal.istft.Named
----@param nfft? integer|insight.None|insight.signal.istft.Named
+---@param nperseg? number|insight.None|insight.signal.istft.Named
+---@param noverlap? number|insight.None|insight.signal.istft.Named
+---@param nfft? number|insight.None|insight.signal.istft.Named
 ---@param input_onesided? boolean|insight.signal.istft.Named By default `true`.
 ---@param boundary? boolean|"zeros"|"constant"|"even"|"odd"|insight.None|insight.signal.istft.Named By default `true`.
 ---@param time_axis? integer|insight.signal.istft.Named By default `-1`.
@@ -4967,7 +4968,7 @@ function insight.signal.stft(x, fs, window, nperseg, noverlap, nfft, detrend, re
 ---@overload fun(named: insight.signal.istft.Named): insight.Reconstruction
 function insight.signal.istft(Zxx, fs, window, nperseg, noverlap, nfft, input_onesided, boundary, time_axis, freq_axis, scaling) end
 
----@alias insight.signal.mel_spectrogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"magnitude", boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None }
+---@alias insight.signal.mel_spectrogram.Named { [integer]: any, x?: insight.ArrayLike, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, scaling?: "density"|"spectrum", axis?: integer, mode?: "psd"|"magnitude", boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, n_mels?: integer, fmin?: number, fmax?: number|insight.None, scale?: "slaney"|"htk", norm?: "slaney"|insight.None }
 
 ---A real signal's `spectrogram`, weighted by a `mel_filterbank`.
 ---
@@ -4976,9 +4977,9 @@ function insight.signal.istft(Zxx, fs, window, nperseg, noverlap, nfft, input_on
 ---@param x insight.ArrayLike
 ---@param fs number
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.mel_spectrogram.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.mel_spectrogram.Named
----@param noverlap? integer|insight.None|insight.signal.mel_spectrogram.Named
----@param nfft? integer|insight.None|insight.signal.mel_spectrogram.Named
+---@param nperseg? number|insight.None|insight.signal.mel_spectrogram.Named
+---@param noverlap? number|insight.None|insight.signal.mel_spectrogram.Named
+---@param nfft? number|insight.None|insight.signal.mel_spectrogram.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.mel_spectrogram.Named By default `false`.
 ---@param scaling? "density"|"spectrum"|insight.signal.mel_spectrogram.Named By default `"density"`.
 ---@param axis? integer|insight.signal.mel_spectrogram.Named By default `-1`.
@@ -5029,17 +5030,17 @@ function insight.signal.vectorstrength(events, period) end
 ---`stft` of a signal that comes in blocks of any size. The first samples settle the dtype, the
 ---device, and the lengths of the other axes.
 ---@class insight.StftStream
----@overload fun(fs?: number|insight.signal.StftStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.StftStream.new.Named, nperseg?: integer|insight.None|insight.signal.StftStream.new.Named, noverlap?: integer|insight.None|insight.signal.StftStream.new.Named, nfft?: integer|insight.None|insight.signal.StftStream.new.Named, detrend?: "constant"|"linear"|boolean|insight.None|insight.signal.StftStream.new.Named, return_onesided?: boolean|insight.signal.StftStream.new.Named, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None|insight.signal.StftStream.new.Named, padded?: boolean|insight.signal.StftStream.new.Named, axis?: integer|insight.signal.StftStream.new.Named, scaling?: "spectrum"|"psd"|insight.signal.StftStream.new.Named): insight.StftStream
+---@overload fun(fs?: number|insight.signal.StftStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.StftStream.new.Named, nperseg?: number|insight.None|insight.signal.StftStream.new.Named, noverlap?: number|insight.None|insight.signal.StftStream.new.Named, nfft?: number|insight.None|insight.signal.StftStream.new.Named, detrend?: "constant"|"linear"|boolean|insight.None|insight.signal.StftStream.new.Named, return_onesided?: boolean|insight.signal.StftStream.new.Named, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None|insight.signal.StftStream.new.Named, padded?: boolean|insight.signal.StftStream.new.Named, axis?: integer|insight.signal.StftStream.new.Named, scaling?: "spectrum"|"psd"|insight.signal.StftStream.new.Named): insight.StftStream
 insight.signal.StftStream = {}
 
----@alias insight.signal.StftStream.new.Named { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }
+---@alias insight.signal.StftStream.new.Named { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, boundary?: "zeros"|"constant"|"even"|"odd"|insight.None, padded?: boolean, axis?: integer, scaling?: "spectrum"|"psd" }
 
 ---A stream with the options of `stft`.
 ---@param fs? number|insight.signal.StftStream.new.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.StftStream.new.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.StftStream.new.Named By default `256`.
----@param noverlap? integer|insight.None|insight.signal.StftStream.new.Named
----@param nfft? integer|insight.None|insight.signal.StftStream.new.Named
+---@param nperseg? number|insight.None|insight.signal.StftStream.new.Named By default `256`.
+---@param noverlap? number|insight.None|insight.signal.StftStream.new.Named
+---@param nfft? number|insight.None|insight.signal.StftStream.new.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.StftStream.new.Named By default `false`.
 ---@param return_onesided? boolean|insight.signal.StftStream.new.Named By default `true`.
 ---@param boundary? "zeros"|"constant"|"even"|"odd"|insight.None|insight.signal.StftStream.new.Named By default `"zeros"`.
@@ -5072,17 +5073,17 @@ function insight.signal.StftStream.reset(self) end
 ---`welch` of a signal that comes in blocks of any size. The first samples settle the dtype, the
 ---device, and the lengths of the other axes.
 ---@class insight.WelchStream
----@overload fun(fs?: number|insight.signal.WelchStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.WelchStream.new.Named, nperseg?: integer|insight.None|insight.signal.WelchStream.new.Named, noverlap?: integer|insight.None|insight.signal.WelchStream.new.Named, nfft?: integer|insight.None|insight.signal.WelchStream.new.Named, detrend?: "constant"|"linear"|boolean|insight.None|insight.signal.WelchStream.new.Named, return_onesided?: boolean|insight.signal.WelchStream.new.Named, scaling?: "density"|"spectrum"|insight.signal.WelchStream.new.Named, axis?: integer|insight.signal.WelchStream.new.Named): insight.WelchStream
+---@overload fun(fs?: number|insight.signal.WelchStream.new.Named, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.WelchStream.new.Named, nperseg?: number|insight.None|insight.signal.WelchStream.new.Named, noverlap?: number|insight.None|insight.signal.WelchStream.new.Named, nfft?: number|insight.None|insight.signal.WelchStream.new.Named, detrend?: "constant"|"linear"|boolean|insight.None|insight.signal.WelchStream.new.Named, return_onesided?: boolean|insight.signal.WelchStream.new.Named, scaling?: "density"|"spectrum"|insight.signal.WelchStream.new.Named, axis?: integer|insight.signal.WelchStream.new.Named): insight.WelchStream
 insight.signal.WelchStream = {}
 
----@alias insight.signal.WelchStream.new.Named { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: integer|insight.None, noverlap?: integer|insight.None, nfft?: integer|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }
+---@alias insight.signal.WelchStream.new.Named { [integer]: any, fs?: number, window?: string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike, nperseg?: number|insight.None, noverlap?: number|insight.None, nfft?: number|insight.None, detrend?: "constant"|"linear"|boolean|insight.None, return_onesided?: boolean, scaling?: "density"|"spectrum", axis?: integer }
 
 ---A stream with the options of `welch`. Its average is the mean.
 ---@param fs? number|insight.signal.WelchStream.new.Named By default `1.0`.
 ---@param window? string|number|[string]|[string, number|(number)[]|insight.None]|[string, number|insight.None, number]|[string, integer, number, boolean]|insight.ArrayLike|insight.signal.WelchStream.new.Named By default `"hann_periodic"`.
----@param nperseg? integer|insight.None|insight.signal.WelchStream.new.Named
----@param noverlap? integer|insight.None|insight.signal.WelchStream.new.Named
----@param nfft? integer|insight.None|insight.signal.WelchStream.new.Named
+---@param nperseg? number|insight.None|insight.signal.WelchStream.new.Named
+---@param noverlap? number|insight.None|insight.signal.WelchStream.new.Named
+---@param nfft? number|insight.None|insight.signal.WelchStream.new.Named
 ---@param detrend? "constant"|"linear"|boolean|insight.None|insight.signal.WelchStream.new.Named By default `"constant"`.
 ---@param return_onesided? boolean|insight.signal.WelchStream.new.Named By default `true`.
 ---@param scaling? "density"|"spectrum"|insight.signal.WelchStream.new.Named By default `"density"`.
@@ -5205,11 +5206,11 @@ function insight.signal.argrelmax(data, axis, order, mode) end
 ---@overload fun(named: insight.signal.argrelmin.Named): insight.List<insight.Result>
 function insight.signal.argrelmin(data, axis, order, mode) end
 
----@alias insight.signal.argrelextrema.Named { [integer]: any, data?: insight.ArrayLike, comparator?: "greater"|"greater_equal"|"less"|"less_equal", axis?: integer, order?: integer, mode?: "clip"|"wrap" }
+---@alias insight.signal.argrelextrema.Named { [integer]: any, data?: insight.ArrayLike, comparator?: "greater"|"greater_equal"|"less"|"less_equal"|"equal"|"not_equal", axis?: integer, order?: integer, mode?: "clip"|"wrap" }
 
----As `argrelmax`, for any of four comparisons. In Python, a function stands for its name.
+---As `argrelmax`, for any comparison. In Python, NumPy's function stands for its name.
 ---@param data insight.ArrayLike
----@param comparator "greater"|"greater_equal"|"less"|"less_equal"
+---@param comparator "greater"|"greater_equal"|"less"|"less_equal"|"equal"|"not_equal"
 ---@param axis? integer|insight.signal.argrelextrema.Named By default `1`.
 ---@param order? integer|insight.signal.argrelextrema.Named By default `1`.
 ---@param mode? "clip"|"wrap"|insight.signal.argrelextrema.Named By default `"clip"`.

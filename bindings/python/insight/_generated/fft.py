@@ -3,13 +3,13 @@
 # ruff: noqa: F401, RUF022, RUF100
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from .._dtype import DType
 from .._native import Array, Device
 from .._native import call as _call
-from .._object import Object
+from .._object import Closable, Object, Reader, Writer
 from .._typing import ArrayLike, DeviceLike, DTypeLike, PathLike, Scalar
 
 __all__ = [

@@ -3,13 +3,13 @@
 # ruff: noqa: F401, RUF022, RUF100
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from .._dtype import DType
 from .._native import Array, Device
 from .._native import call as _call
-from .._object import Object
+from .._object import Closable, Object, Reader, Writer
 from .._typing import ArrayLike, DeviceLike, DTypeLike, PathLike, Scalar
 
 __all__ = ["Generator", "default_rng"]
@@ -122,8 +122,8 @@ class Generator(Object):
     def permutation(
         self, x: int | ArrayLike, axis: int = 0, *, device: DeviceLike | None = None,
     ) -> Array:
-        """An array with its slices along an axis in random order; or for an integer, the integers
-        below it in random order.
+        """An array with its slices along an axis in random order; or for an integer, that many
+        positions, from the first on, in random order.
         """
         return _call("random.Generator.permutation", self, x, axis, device)
 
@@ -131,8 +131,8 @@ class Generator(Object):
         self, a: int | ArrayLike, size: int | Sequence[int] | None = None, replace: bool = True,
         p: ArrayLike | None = None, axis: int = 0, *, device: DeviceLike | None = None,
     ) -> Array:
-        """A sample of an array's slices along an axis, or of the integers below an integer. `p` has
-        the probability of each; by default they are equal.
+        """A sample of an array's slices along an axis, or for an integer, of that many positions from
+        the first on. `p` has the probability of each; by default they are equal.
         """
         return _call("random.Generator.choice", self, a, size, replace, p, axis, device)
 

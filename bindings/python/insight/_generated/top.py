@@ -3,13 +3,13 @@
 # ruff: noqa: F401, RUF022, RUF100
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from .._dtype import DType
 from .._native import Array, Device
 from .._native import call as _call
-from .._object import Object
+from .._object import Closable, Object, Reader, Writer
 from .._typing import ArrayLike, DeviceLike, DTypeLike, PathLike, Scalar
 
 __all__ = [
@@ -414,7 +414,7 @@ def unstack(x: ArrayLike, *, axis: int = 0) -> tuple[Array, ...]:
 def split(
     x: ArrayLike, indices_or_sections: int | Sequence[int], axis: int = 0,
 ) -> tuple[Array, ...]:
-    """So many pieces of one length along an axis, or those between some positions."""
+    """So many pieces of one length along an axis, or else a new piece from each of some positions."""
     return _call("split", x, indices_or_sections, axis)
 
 
@@ -1304,7 +1304,10 @@ def isin(x1: ArrayLike, x2: ArrayLike, *, invert: bool = False) -> Array:
 
 
 def bincount(x: ArrayLike, weights: ArrayLike | None = None, minlength: int = 0) -> Array:
-    """How often each whole number from zero up occurs in a vector, or the sum of its weights."""
+    """How often each whole number from zero up occurs in a vector, or the sum of its weights.
+
+    The numbers are values, not positions: the first count is that of zero in every language.
+    """
     return _call("bincount", x, weights, minlength)
 
 
