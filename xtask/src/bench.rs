@@ -26,8 +26,9 @@ const THREAD_VARIABLES: [&str; 6] = [
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The workloads to run [default: all], or one of two other benchmarks: `select` for the
-    /// selection policies, and `small` for the small costs from Python
+    /// The workloads to run [default: all], or one of the other benchmarks: `select` for the
+    /// selection policies, `small` for the small costs from Python, and `sweep`, with words that its
+    /// cells must have, for whatever is slower than NumPy or SciPy
     names: Vec<String>,
     /// The number of threads for everybody [default: one for each core]
     #[arg(long)]
@@ -49,9 +50,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let python = python_with_peers()?;
     let mut driver = Command::new(&python);
     driver.current_dir(cargo::root().join("bench")).arg("-m");
-    if options.names == ["small"] {
+    if let [name, words @ ..] = &options.names[..]
+        && ["small", "sweep"].contains(&name.as_str())
+    {
         python::install_insight(&python, cargo::root().join("bindings/python"))?;
-        driver.arg("insight_bench.small");
+        driver.arg(format!("insight_bench.{name}")).args(words);
     } else {
         driver.arg("insight_bench").args(&options.names);
         driver.arg("--program").arg(stage::program("insight", options.profile)?);

@@ -49,7 +49,8 @@ def box_sums(x: Array, width: int) -> Array:
 
 def workloads(finish: Callable[[Any], Any] = lambda x: x) -> dict[str, Prepare]:
     """`finish` is applied to what each call gives."""
-    functions = formulas.eager(jnp) | {
+    functions = formulas.eager(jnp)
+    functions |= {
         "tridiagonal": tridiagonal,
         "welch": lambda x: jax.scipy.signal.welch(x, **signals.SEGMENTS)[1],
         "channeliser": partial(signals.channelise, jnp, jnp.fft),

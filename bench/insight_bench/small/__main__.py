@@ -14,7 +14,8 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     rows = {
         "add 16 f32 and read them": calls.small_add(rounds),
-        "sosfilt, order 8, 256 f64 with state": calls.filter_block(rounds),
+        "sosfilt, order 8, 256 f64 with state": calls.filter_block(rounds, False),
+        "the same by a SosStream": calls.filter_block(rounds, True),
         "import": starts.imports(rounds),
         **starts.new_stencil(),
     }

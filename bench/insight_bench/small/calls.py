@@ -1,6 +1,8 @@
 """Calls on so little data that their overhead is all their cost."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 import insight as ins
 import numpy as np
@@ -27,17 +29,26 @@ def small_add(rounds: int) -> dict[str, float]:
     return _compare("small_add", calls | {"Insight": lambda: np.asarray(x + y)}, rounds)
 
 
-def filter_block(rounds: int) -> dict[str, float]:
-    rng = np.random.default_rng(0)
-    given = signal.butter(8, 0.2, output="sos"), rng.random(256), rng.random((4, 2))
-    sos, block, state = map(ins.asarray, given)
+def filter_block(rounds: int, streams: bool) -> dict[str, float]:
+    """Each side filters the same block again and again, from the state that it was left in. That
+    soon settles, so their results can be compared."""
+    sos, block = (
+        signal.butter(8, 0.2, output="sos"),
+        np.random.default_rng(0).random(256),
+    )
 
-    def ours() -> object:
-        results = ins.signal.sosfilt(sos, block, zi=state)
-        ins.eval(*results)
-        return results
+    def carrying(sosfilt: Callable[..., Any], convert: Callable[..., Any]) -> Call:
+        sections, x, state = map(convert, [sos, block, np.zeros((4, 2))])
 
-    def theirs() -> object:
-        return signal.sosfilt(given[0], given[1], zi=given[2])
+        def call() -> object:
+            nonlocal state
+            y, state = sosfilt(sections, x, zi=state)
+            return y
 
+        return call
+
+    # Both of Insight's forms compute at the call.
+    stream = partial(ins.signal.SosStream(sos).push, ins.asarray(block))
+    ours = stream if streams else carrying(ins.signal.sosfilt, ins.asarray)
+    theirs = carrying(signal.sosfilt, np.asarray)
     return _compare("filter_block", {"SciPy": theirs, "Insight": ours}, rounds)
