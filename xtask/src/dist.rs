@@ -1,12 +1,15 @@
 //! Gathers the program, the plugins and the demos in one folder that can be moved anywhere.
 
 use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::cargo::{self, Profile};
 use crate::files::{copy, copy_folder};
+use crate::process::Run;
 use crate::{demos, stage};
 
 const MOST_BYTES: u64 = 50_000_000;
@@ -14,12 +17,12 @@ const MOST_BYTES: u64 = 50_000_000;
 /// Makes `target/dist/<profile>`, and gives its path. Each program finds the plugins beside itself.
 pub(crate) fn run(profile: Profile) -> Result<PathBuf> {
     let folder = cargo::fresh_folder(Path::new("dist").join(profile.name()))?;
-    let mut bytes = copy_folder(&stage::backends(profile)?, &folder)?;
-    bytes +=
-        copy(&stage::program("insight", profile)?, &folder.join(format!("insight{EXE_SUFFIX}")))?;
+    copy_folder(&stage::backends(profile)?, &folder)?;
+    copy(&stage::program("insight", profile)?, &folder.join(format!("insight{EXE_SUFFIX}")))?;
     for (name, demo) in demos::build(None, profile)? {
-        bytes += copy(&demo, &folder.join(format!("demo-{name}{EXE_SUFFIX}")))?;
+        copy(&demo, &folder.join(format!("demo-{name}{EXE_SUFFIX}")))?;
     }
+    let mut bytes = strip(&folder)?;
     let root = cargo::root();
     bytes += copy_folder(&root.join("bench/insight_bench"), &folder.join("insight_bench"))?;
     bytes += copy_folder(&root.join("docs"), &folder.join("docs"))?;
@@ -30,4 +33,18 @@ pub(crate) fn run(profile: Profile) -> Result<PathBuf> {
     let fits = bytes < MOST_BYTES || matches!(profile, Profile::Dev);
     ensure!(fits, "{} has grown past {MOST_BYTES} bytes", folder.display());
     Ok(folder)
+}
+
+/// Takes the names of functions out of the programs and plugins in a folder, where the system can,
+/// and gives their size. Those names are a fifth of it. The originals keep them, for profilers.
+fn strip(folder: &Path) -> Result<u64> {
+    let mut bytes = 0;
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.path();
+        if !Command::new("strip").arg("-x").arg(&file).succeeds() {
+            eprintln!("warning: could not strip {}", file.display());
+        }
+        bytes += file.metadata()?.len();
+    }
+    Ok(bytes)
 }
