@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,9 +10,12 @@ use super::device::{Device, Held};
 use super::order::{Lane, Mark};
 use crate::error::{Result, bail};
 
+type Scopes = RefCell<Vec<(Device, Option<Queue>)>>;
+
 thread_local! {
-    /// The scopes that this thread is in, the innermost last.
-    static SCOPES: RefCell<Vec<(Device, Option<Queue>)>> = const { RefCell::new(Vec::new()) };
+    /// The scopes that this thread is in, the innermost last. It has no destructor, so that it
+    /// still works in other destructors and at exit. The outermost scope frees its memory.
+    static SCOPES: ManuallyDrop<Scopes> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 /// Enters a scope, until the result is dropped.
@@ -20,28 +24,32 @@ fn enter(device: Device, queue: Option<Queue>) -> impl Drop {
 
     impl Drop for Scope {
         fn drop(&mut self) {
-            SCOPES.with_borrow_mut(Vec::pop);
+            SCOPES.with(|scopes| {
+                let _left = scopes.borrow_mut().pop();
+                if scopes.borrow().is_empty() {
+                    scopes.take();
+                }
+            });
         }
     }
 
-    SCOPES.with_borrow_mut(|scopes| scopes.push((device, queue)));
+    SCOPES.with(|scopes| scopes.borrow_mut().push((device, queue)));
     Scope
 }
 
 /// The device of the innermost scope.
 #[inline]
 pub(super) fn scoped_device() -> Option<Device> {
-    SCOPES.try_with(|scopes| scopes.borrow().last().map(|scope| scope.0)).ok()?
+    SCOPES.with(|scopes| scopes.borrow().last().map(|scope| scope.0))
 }
 
 /// The lane of the innermost scope on a device.
 pub(super) fn scoped_lane(device: Device) -> Option<Arc<Lane>> {
-    let find = |scopes: &RefCell<Vec<(Device, Option<Queue>)>>| {
+    SCOPES.with(|scopes| {
         let scopes = scopes.borrow();
         let mut own = scopes.iter().rev().filter(|scope| scope.0 == device);
         own.find_map(|scope| Some(scope.1.as_ref()?.lane().clone()))
-    };
-    SCOPES.try_with(find).ok()?
+    })
 }
 
 /// An ordered stream of work on a device. Work on different queues can overlap.
