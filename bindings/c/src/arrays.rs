@@ -213,6 +213,6 @@ pub extern "C" fn ins_assign(
                 None => return misuse("`value` is not an array, a number or a list of them"),
             },
         };
-        array.with_array("array", |array| array.assign_picked(picks, value))
+        array.writing("array", || array.with_array("array", |x| x.assign_picked(picks, value)))
     })
 }

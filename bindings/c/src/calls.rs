@@ -1,5 +1,7 @@
 //! Functions.
 
+use std::mem;
+
 use insight_registry::{Function, Kind, MODULES, Origin, Parameter, Value};
 
 use crate::arguments::{ins_arg, sorted};
@@ -60,29 +62,35 @@ pub extern "C" fn ins_call_from(
 
 fn call(path: Text, origin: Origin, args: &[ins_arg], result: Out<Handle>) -> Result<()> {
     let function = find(path.read("path")?)?;
-    let (positional, named) = sorted(args, "args", 0)?;
-    let invoke = || -> Result<Value> {
-        let value = function.invoke(origin, positional.into_iter().map(Some).collect(), named)?;
-        let (Kind::Update, Value::Array(updated)) = (function.result, &value) else {
-            return Ok(value);
-        };
-        let name = function.parameters[0].name;
-        let target = ins_arg::find(args, 0, name).map_or(Handle::NULL, ins_arg::handle);
-        if target == Handle::NULL {
-            return misuse(format!(
-                "{} writes to `{name}`, so that must be a handle",
-                function.name
-            ));
-        }
-        target.with_array(name, |array| {
-            *array = updated.clone();
-            Ok(Value::None)
-        })
+    let value = || -> Result<Value> {
+        let (positional, named) = sorted(args, "args", 0)?;
+        Ok(function.invoke(origin, positional.into_iter().map(Some).collect(), named)?)
+    };
+    let invoke = || match function.result {
+        Kind::Update => update(function, args, value).map(|()| Value::None),
+        _ => value(),
     };
     match result.is_null() {
         true => invoke().map(drop),
         false => result.fill("result", || Ok(Handle::new(invoke()?, function.result))),
     }
+}
+
+/// Has the handle that is a function's first argument name the function's result.
+fn update(
+    function: &Function,
+    args: &[ins_arg],
+    result: impl FnOnce() -> Result<Value>,
+) -> Result<()> {
+    let name = function.parameters[0].name;
+    let target = ins_arg::find(args, 0, name).map_or(Handle::NULL, ins_arg::handle);
+    if target == Handle::NULL {
+        return misuse(format!("{} writes to `{name}`, so that must be a handle", function.name));
+    }
+    target.writing(name, || {
+        let Value::Array(updated) = result()? else { unreachable!("an update is an array") };
+        target.with_array(name, |array| Ok(mem::replace(array, updated))).map(drop)
+    })
 }
 
 /// A list of the paths of all the functions.

@@ -27,6 +27,8 @@ pub(crate) struct Entry {
     pub(crate) kind: Kind,
     /// The strings that the caller has been lent.
     lent: Mutex<HashSet<CString>>,
+    /// Held for the whole of a write, which may read the array before it replaces it.
+    writing: Mutex<()>,
 }
 
 struct Table {
@@ -50,7 +52,8 @@ impl Handle {
             PRESSURE.watch(array.device());
         }
         let kind = kind.of(&value);
-        let entry = Arc::new(Entry { value: value.into(), kind, lent: Mutex::default() });
+        let (lent, writing) = Default::default();
+        let entry = Arc::new(Entry { value: value.into(), kind, lent, writing });
         let mut table = lock(&TABLE);
         // Only a 32-bit process ever comes round to a number again.
         while table.last == 0 || table.live.contains_key(&table.last) {
@@ -85,6 +88,13 @@ impl Handle {
             Value::Array(array) => Ok(work(array)?),
             _ => misuse(format!("`{name}` is not an array")),
         }
+    }
+
+    /// Calls `write` while no other thread writes to what it names.
+    pub(crate) fn writing<T>(self, name: &str, write: impl FnOnce() -> Result<T>) -> Result<T> {
+        let entry = self.entry(name)?;
+        let _turn = lock(&entry.writing);
+        write()
     }
 
     pub(crate) fn array(self, name: &str) -> Result<Array> {

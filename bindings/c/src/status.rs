@@ -113,7 +113,8 @@ fn status_of(error: &Error) -> ins_status {
 /// next one fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn ins_last_error() -> *const c_char {
-    with_messages(|it| it.error.as_ptr()).unwrap_or(c"".as_ptr())
+    with_messages(|it| it.error.as_ptr())
+        .unwrap_or(c"the thread is ending, and keeps no message".as_ptr())
 }
 
 /// The system's own code for that failure, such as `ENOENT`, or zero if it has none.

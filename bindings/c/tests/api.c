@@ -328,7 +328,33 @@ static void threads_share_arrays_but_not_errors(void) {
     CHECK(gives(x, "[[9. 9. 9.]\n [0. 0. 0.]]"));
 }
 
+static void *put_evens(void *array) {
+    for (int at = 0; at < 40; at += 2) {
+        OK(ins_call("put", INS_ARGS(ins_ref((ins_value *)array), ins_int(at), ins_int(1)), NULL));
+    }
+    return NULL;
+}
+
+static void threads_lose_no_write(void) {
+    ins_value *x = call("zeros", INS_ARGS(ins_int(40)));
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, put_evens, x) == 0);
+    for (int at = 1; at < 40; at += 2) {
+        OK(ins_call("put", INS_ARGS(ins_ref(x), ins_int(at), ins_int(1)), NULL));
+    }
+    CHECK(pthread_join(thread, NULL) == 0 && gives(call("all", INS_ARGS(ins_ref(x))), "True"));
+    OK(ins_release(x));
+}
+
+/* By now the thread's own storage has been destroyed, as it has for a static object of C++. */
+static void calls_work_at_exit(void) {
+    ins_value *x = matrix(INS_ROW_MAJOR);
+    CHECK(gives(call("sum", INS_ARGS(ins_ref(x))), "21.0"));
+    OK(ins_release(x));
+}
+
 int main(void) {
+    CHECK(atexit(calls_work_at_exit) == 0);
     arrays_come_from_memory_and_go_back();
     each_dtype_has_its_constant();
     indices_are_numpys_and_arrays_are_values();
@@ -340,6 +366,7 @@ int main(void) {
     scans_call_back();
     misuse_is_an_error();
     threads_share_arrays_but_not_errors();
+    threads_lose_no_write();
     ins_collection_is_done();
     CHECK(!ins_collection_is_due() && ins_handle_count() == 0);
     puts("The C interface works");
