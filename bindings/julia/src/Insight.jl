@@ -20,6 +20,7 @@ module Internal
 
 using Libdl: dlext
 using LinearAlgebra
+using Random
 using Statistics
 
 export InsightArray, InsightMatrix, InsightVector
@@ -48,6 +49,8 @@ include("shapes.jl")
 include("reductions.jl")
 include("searching.jl")
 include("linalg.jl")
+include("inplace.jl")
+include("host.jl")
 include("scan.jl")
 
 include("warmup.jl")

@@ -16,11 +16,18 @@ function model_of(bc::Broadcasted)
     end
 end
 
+identical(x, y) = plain_type(x) === plain_type(y) && isequal(x, y)
+
+"What takes the place of functions that can have no methods, and would look at the stand-in itself."
+const BUILTINS = IdDict{Any,Function}(
+    (===) => identical, (!==) => !identical, isa => (x, T) -> plain_type(x) <: T)
+
 "A traced number for a part of an expression that has an `InsightArray`, or else Julia's result."
 function walk(bc::Broadcasted, model::InsightArray, dims::Dims)
     arguments = Any[walk(argument, model, dims) for argument in bc.args]
     if model_of(bc) !== nothing
-        result = trace(bc.f, (operand(x, model, dims) for x in arguments)...)
+        f = get(BUILTINS, bc.f, bc.f)
+        result = trace(f, (operand(x, model, dims) for x in arguments)...)
         return result isa Traced ? result : Ref(result)
     end
     # In `x .+ randn.()`, each element has a draw of its own.
@@ -97,9 +104,8 @@ function Base.map(f, A::InsightArray, others::AbstractArray...)
     return evaluate(Broadcasted(f, (A, others...)), A, size(A))
 end
 
-Base.map!(f, into::InsightArray, A::InsightArray, others::AbstractArray...) =
-    copyto!(into, map(f, A, others...))
-Base.clamp!(A::InsightArray, low, high) = A .= clamp.(A, low, high)
+# Base's gives the array itself, where for an `Array` it is a copy.
+Base.:+(A::InsightArray) = map(+, A)
 
 "`map`, but the array itself for `identity`."
 mapped(f, A::InsightArray) = f === identity ? A : map(f, A)

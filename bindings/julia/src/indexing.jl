@@ -88,7 +88,6 @@ function pick(array::Handle, key::Vector{Any})
 end
 
 function assign!(array::Handle, key::Vector{Any}, value)
-    collect_if_due()
     roots = Roots()
     index, arg = encode_each(roots, key), encode(roots, value)::Arg
     GC.@preserve roots @checked ins_assign(
@@ -142,17 +141,18 @@ function Base.setindex!(A::InsightArray, value, indices...)
     return scatter!(A, selection, beside(A, value, eltype(A)))
 end
 
-function lens(read, write, A::InsightArray, dims::Dims; flip = nothing)
-    return InsightArray{eltype(A),length(dims)}(Lens(A, read, write, flip), dims)
+function lens(read, write, A::InsightArray, dims::Dims; flip = nothing, repeats = Returns(false))
+    return InsightArray{eltype(A),length(dims)}(Lens(A, read, write, flip, repeats), dims)
 end
 
 Base.parent(A::InsightArray) = A.source isa Lens ? A.source.parent : A
-Base.dataids(A::InsightArray) = A.source isa Lens ? Base.dataids(parent(A)) : (objectid(A.source),)
+Base.dataids(A::InsightArray) = (objectid(root(A)),)
 
 function Base.view(A::InsightArray, indices...)
     selection = Selection(A, checked_indices(A, indices))
     write(A, values) = scatter!(A, selection, values)
-    return lens(A -> gather(A, selection), write, A, selection.size)
+    repeats() = any(at -> at isa Handle && !allunique(download(InsightArray(at))), selection.key)
+    return lens(A -> gather(A, selection), write, A, selection.size; repeats)
 end
 
 function Base.reshape(A::InsightArray, dims::Dims)

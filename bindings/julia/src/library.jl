@@ -61,6 +61,8 @@ and not after, when the last result is still in use and would be taken for an ol
 function collect_if_due()
     is_due() = @ccall library.ins_collection_is_due()::Bool
     is_due() || return
+    # While a lock is held no finalizer runs, so garbage would be taken for live arrays.
+    (@ccall jl_gc_get_finalizers_inhibited(C_NULL::Ptr{Cvoid})::Cint) == 0 || return
     GC.gc(false)
     is_due() || return
     GC.gc(true)
@@ -70,8 +72,10 @@ end
 "A reference to one of the library's values. Its release takes no lock of Julia's and never yields."
 mutable struct Handle
     pointer::Ptr{Cvoid}
+    "For an array, held for the whole of a write."
+    const lock::ReentrantLock
 
-    Handle(pointer::Ptr{Cvoid}) = finalizer(release, new(pointer))
+    Handle(pointer::Ptr{Cvoid}) = finalizer(release, new(pointer, ReentrantLock()))
 end
 
 Base.cconvert(::Type{Ptr{Cvoid}}, handle::Handle) = handle

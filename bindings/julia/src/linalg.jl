@@ -88,25 +88,33 @@ end
 Base.:*(row::Adjoint{<:Number,<:Vector}, v::InsightVector{<:Number}) = product(row, v)
 Base.:*(row::Transpose{T,<:Vector}, v::InsightVector{T}) where {T<:Real} = product(row, v)
 Base.:*(v::InsightVector, A::InsightMatrix) = product(v, A)
+Base.:*(v::Vector, A::InsightMatrix) = product(v, A)
+Base.:*(A::InsightMatrix, v::Union{AbstractRange,SubArray{<:Any,1}}) = product(A, v)
+Base.:*(A::SubArray{<:Any,2}, v::InsightVector) = product(A, v)
 
-function LinearAlgebra.mul!(
-    C::InsightVecOrMat, A::InsightMatrix, B::InsightVecOrMat, α::Number, β::Number)
-    AB = product(copy(A), B)
-    size(C) == size(AB) || mismatch("copy between", AB, C)
-    return iszero(β) ? C .= AB .* α : C .= AB .* α .+ C .* β
+function Base.:*(D::Diagonal, A::InsightMatrix)
+    size(D, 2) == size(A, 1) || mismatch("multiply", D, A)
+    return D.diag .* A
 end
 
-function Base.:+(A::InsightMatrix, J::UniformScaling)
-    side = LinearAlgebra.checksquare(A)
-    return ifelse.(compute("eye", side, :dtype => Bool, :device => device(A)), A .+ J.λ, A)
+function Base.:*(A::InsightMatrix, D::Diagonal)
+    size(A, 2) == size(D, 1) || mismatch("multiply", A, D)
+    return like_row(A, A .* transpose(D.diag))
 end
 
+identity_like(A::InsightMatrix, T::Type) =
+    compute("eye", LinearAlgebra.checksquare(A), :dtype => T, :device => device(A))
+
+Base.one(A::InsightMatrix) = identity_like(A, eltype(A))
+Base.:+(A::InsightMatrix, J::UniformScaling) = ifelse.(identity_like(A, Bool), A .+ J.λ, A)
 Base.:-(J::UniformScaling, A::InsightMatrix) = -A + J
 
 function LinearAlgebra.dot(A::InsightArray, B::InsightArray)
     length(A) == length(B) || mismatch("take the dot product of", A, B)
     return reduce(+, conj(A) .* reshaped(B, size(A)))
 end
+
+LinearAlgebra.dot(x::InsightVector, A::InsightMatrix, y::InsightVector) = dot(x, A * y)
 
 function LinearAlgebra.norm(A::InsightArray, p::Real = 2)
     isempty(A) && return zero(real(float(eltype(A))))
@@ -124,18 +132,6 @@ LinearAlgebra.diag(A::InsightMatrix, k::Integer = 0) = compute("diagonal", A, k)
 LinearAlgebra.diagm(v::InsightVector) = compute("diag", v)
 LinearAlgebra.tril(A::InsightMatrix, k::Integer = 0) = compute("tril", A, k)
 LinearAlgebra.triu(A::InsightMatrix, k::Integer = 0) = compute("triu", A, k)
+LinearAlgebra.issymmetric(A::InsightMatrix) = A == transpose(A)
+LinearAlgebra.ishermitian(A::InsightMatrix) = A == A'
 LinearAlgebra.svdvals(A::InsightMatrix) = compute("linalg.svdvals", floats(A))
-
-# LinearAlgebra's factorisation objects work element by element, so they are made of a copy on the
-# host. `Insight.linalg` has those that stay on the device.
-for f in (:cholesky, :eigen, :eigvals, :eigvecs, :lu, :qr, :svd, :logabsdet, :rank)
-    @eval LinearAlgebra.$f(A::InsightMatrix; options...) = $f(download(A); options...)
-end
-
-for f in (:pinv, :exp, :log, :sqrt)
-    @eval LinearAlgebra.$f(A::InsightMatrix; options...) = beside(A, $f(download(A); options...))
-end
-
-LinearAlgebra.opnorm(A::InsightMatrix, p::Real = 2) =
-    opnorm(is_row(A) ? download(parent(A))' : download(A), p)
-LinearAlgebra.cond(A::InsightMatrix, p::Real = 2) = cond(download(A), p)

@@ -45,15 +45,23 @@ end
 order(A::InsightArray, dim::Integer, by, rev) =
     compute("argsort", mapped(by, A), only(checked_dims(dim)), :descending => rev === true)
 
-function sorted(A::InsightArray, dim::Integer; by = identity, rev = false)
+# Other options, such as `lt`, are for Base to follow.
+function sorted(A::InsightArray, dim::Integer; by = identity, rev = false, others...)
+    sort_line(v) = sort(v; by, rev, others...)
+    isempty(others) || return beside(A, mapslices(sort_line, download(A); dims = dim))
     by === identity || return compute("take_along_axis", A, order(A, dim, by, rev), dim)
     return compute("sort", A, only(checked_dims(dim)), :descending => rev === true)
 end
 
 Base.sort(v::InsightVector; dims::Integer = 1, options...) = sorted(v, dims; options...)
 Base.sort(A::InsightArray; dims::Integer, options...) = sorted(A, dims; options...)
-Base.sort!(v::InsightVector; options...) = overwrite!(v, sort(v; options...))
-Base.sort!(A::InsightArray; options...) = overwrite!(A, sort(A; options...))
-Base.sortperm(v::InsightVector; by = identity, rev = false) = order(v, 1, by, rev)
-Base.unique(A::InsightArray; dims = :) = beside(A, unique(download(A); dims))
-Statistics.quantile(v::InsightVector, p; options...) = quantile(download(v), p; options...)
+
+function Base.sortperm(A::InsightArray; by = identity, rev = false, others...)
+    ndims(A) == 1 && isempty(others) && return order(A, 1, by, rev)
+    return beside(A, sortperm(download(A); by, rev, others...))
+end
+
+Base.partialsort(v::InsightVector, k::Union{Integer,OrdinalRange}; options...) =
+    sort(v; options...)[k]
+Base.partialsortperm(v::InsightVector, k::Union{Integer,OrdinalRange}; options...) =
+    sortperm(v; options...)[k]

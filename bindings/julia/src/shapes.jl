@@ -10,10 +10,11 @@ function Base.reverse(A::InsightArray; dims = :)
     return compute("flip", A, dims isa Colon ? nothing : checked_dims(dims))
 end
 
-Base.reverse!(A::InsightArray; dims = :) = overwrite!(A, reverse(A; dims))
-# Base has methods for any vector, which would be as specific.
+# Base has a method for any vector, which would be as specific.
 Base.reverse(v::InsightVector; dims = :) = @invoke reverse(v::InsightArray; dims)
-Base.reverse!(v::InsightVector; dims = :) = overwrite!(v, reverse(v; dims))
+Base.rot180(A::InsightMatrix) = reverse(A)
+Base.rotl90(A::InsightMatrix) = reverse(reversed_axes(A); dims = 1)
+Base.rotr90(A::InsightMatrix) = reverse(reversed_axes(A); dims = 2)
 
 "Some dimensions as a vector. The library would take a negative one to count from the end."
 function checked_dims(dims)
@@ -37,7 +38,8 @@ function Base.repeat(A::InsightArray; inner = nothing, outer = nothing)
     return compute("tile", A, [outer; ones(Int, ndims(A) - length(outer))])
 end
 
-const Piece = Union{InsightArray,Array,AbstractRange,Number}
+const HostPiece = Union{Array,AbstractRange,Number}
+const Piece = Union{InsightArray,HostPiece}
 
 "Arrays and numbers, as arrays of one type on the device of the first `InsightArray` among them."
 function gathered(pieces)
@@ -58,11 +60,13 @@ function tiled(rows::Tuple, pieces)
     return joined(Any[joined(splice!(blocks, 1:count), 2) for count in rows], 1)
 end
 
-# Dispatch can see an `InsightArray` among the first two.
-for heads in ((:(A::InsightArray),), (:(x::Union{Array,AbstractRange,Number}), :(A::InsightArray)))
+# Dispatch can see an `InsightArray` among the first three.
+for count in 0:2
+    heads = [[:(x::HostPiece), :(y::HostPiece)][1:count]; :(A::InsightArray)]
     pieces = :(Any[$((head.args[1] for head in heads)...), rest...])
     @eval Base.vcat($(heads...), rest::Piece...) = joined($pieces, 1)
     @eval Base.hcat($(heads...), rest::Piece...) = joined($pieces, 2)
+    @eval Base.hvncat(dim::Int, $(heads...), rest::Piece...) = joined($pieces, dim)
     @eval Base.hvcat(rows::Tuple{Vararg{Int}}, $(heads...), rest::Piece...) = tiled(rows, $pieces)
     @eval function Base.cat($(heads...), rest::Piece...; dims)
         dims isa Val && (dims = only(typeof(dims).parameters))

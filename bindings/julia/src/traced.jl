@@ -138,8 +138,10 @@ const UNTRACEABLE = "it is called once, on a stand-in for all the elements. So i
 
 "Calls `f` on traced numbers, and explains if it cannot take them."
 function trace(f, arguments...)
-    try
-        return f(arguments...)
+    next_draw() = rand(copy(Random.default_rng()), UInt64)
+    before = next_draw()
+    result = try
+        f(arguments...)
     catch error
         culprits = error isa TypeError ? (error.got,) : error isa MethodError ? error.args : ()
         is_ours = any(x -> x isa Union{Traced,Type{<:Traced}}, culprits) ||
@@ -147,4 +149,7 @@ function trace(f, arguments...)
         is_ours || rethrow()
         throw(ArgumentError("`$f` cannot run on an InsightArray: $UNTRACEABLE"))
     end
+    next_draw() == before && return result
+    throw(ArgumentError("`$f` is called once for all the elements of an InsightArray, so they \
+                         would share its random numbers; draw them as in `x .+ randn.()`"))
 end

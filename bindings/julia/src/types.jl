@@ -47,6 +47,8 @@ struct Lens
     write::Function
     "`adjoint` or `transpose` if the view is that of its parent, or else `nothing`."
     flip::Union{Function,Nothing}
+    "Says whether it shows some element of its parent twice."
+    repeats::Function
 end
 
 """
@@ -79,6 +81,11 @@ end
 
 Base.size(A::InsightArray) = A.size
 
+"The handle that holds its elements, through any views."
+root(A::InsightArray)::Handle = A.source isa Lens ? root(A.source.parent) : A.source
+
+repeats(A::InsightArray) = A.source isa Lens && (A.source.repeats() || repeats(A.source.parent))
+
 "The library's array of its present elements."
 handle(A::InsightArray)::Handle =
     A.source isa Lens ? handle(A.source.read(A.source.parent)) : A.source
@@ -88,18 +95,28 @@ handle(A::InsightArray)::Handle =
 
 The [`Device`](@ref) that holds an array.
 """
-device(A::InsightArray) = device(A.source isa Lens ? A.source.parent : A.source)
+device(A::InsightArray) = device(root(A))
 
 function device(handle::Handle)
     GC.@preserve handle Device(unsafe_string(@fetched Cstring ins_array_device(handle::Ptr{Cvoid})))
 end
 
+"Keeps other writers out, since a write through a view puts back elements that it did not change."
+function writing(write, A::InsightArray)
+    collect_if_due()
+    @lock root(A).lock write()
+    return A
+end
+
 "Has `change` write to an array's handle, and passes that on if it is a view."
 function modify!(change, A::InsightArray)
-    elements = handle(A)
-    change(elements)
-    A.source isa Lens && A.source.write(A.source.parent, InsightArray(elements))
-    return A
+    repeats(A) && throw(ArgumentError("a view that shows an element twice cannot be written to in \
+                                       part; write to its parent"))
+    writing(A) do
+        elements = handle(A)
+        change(elements)
+        A.source isa Lens && A.source.write(A.source.parent, InsightArray(elements))
+    end
 end
 
 const COLUMN_MAJOR = Int32(1)

@@ -48,6 +48,7 @@ end
     [A; A], [A v], [v; 1; [2, 3]], [0; v], [M A]
     [A v; v' 1:1 1:1 1:1]
     cat(A, A; dims = 3), cat(A, v; dims = (1, 2))
+    [0; 0; v], [A;;; M], rot180(A), rotl90(A), rotr90(A), reverse(A[:], 2, 9)
     stack([v, 2v]), stack([A, A]; dims = 1)
     diff(A; dims = 2), diff(v)
     zero(A), fill!(similar(C, Float32, 4, 1), 2), float(C)
@@ -74,6 +75,11 @@ end
     (foreach(column -> column .-= v, eachcol(A)); A)
     (copyto!(A, 4, v, 2, 2); copyto!(v, 4:6); (A, v))
     (sort!(view(A, 1, :)); reverse!(v); clamp!(C, -3, 3); (A, v, C))
+    (B = +A; B[2] = 0; view(v, [1, 1, 2]) .= [7, 8, 9]; (A, v))
+    copyto!(copy(A), M'), copyto!(copy(A), M .> 0), copyto!(v, view(M, :, 2)), copyto!(C, (1, 2))
+    circshift!(similar(A), A, (1, 2)), permutedims!(similar(C, 4, 2, 3), C, (3, 1, 2))
+    circshift!(copy(v), 1), permute!(v, [3, 1, 2])
+    rand!(Xoshiro(1), copy(A)), randn!(Xoshiro(1), A)
 end
 @agree (z = Z,) begin
     (z'[4, 1] = 2 + 3im; z)
@@ -83,6 +89,8 @@ end
     collect(A), Array{Float32}(A), Vector(v), [x for x in A], (v...,)
     A == M, M == A, A == A', A == copy(A), A ≈ M .+ 1e-12, A ≈ 2A, isequal(A, M), hash(A)
     (host = zeros(3, 5); host .= A .+ v; host)
+    (host = copy(M); host[A.>0] .= 0; host[:, 2] = v; host), BitArray(A .> 0)
+    replace(A, 4 => 0), replace!(v, -1 => NaN), shuffle(Xoshiro(1), A)
     M[A.>0], 4 in A, unique([v; v])
     repr(A), repr(v)
 end
@@ -99,6 +107,7 @@ let A = InsightArray(M)
     @test_throws "use `.=`" A[:, 1] = 0
     @test_throws InexactError InsightArray(CUBE)[1] = 0.5
     @test_throws InexactError InsightArray([1, 2, 3]) .= A[:, 2]
+    @test_throws "an element twice" view(A, [1, 1], :)'[2, 1] = 0
     @test A == M
 
     for read in (collect, Array, A -> foreach(identity, A), A -> repr("text/plain", A))

@@ -17,6 +17,7 @@ relu(x::Real) = max(zero(x), x)
     complex.(A, v), A .* im, cis.(A), A .≈ v, log.(2, abs.(A))
     div.(C, 4, RoundUp), mod1.(C, 3), sind.(20A), Complex.(A, 1), (V .> 0) .&& (A .> 0)
     (x -> x / sum(abs2, v)).(A), first.(minmax.(A, v))
+    A .=== 4.0, C .!== 3.0, isa.(A, AbstractFloat)
 end
 
 const SPECIAL = [-Inf, -2.5, -0.0, 0.0, 0.5, 1.5, 3.0, Inf, NaN]
@@ -88,6 +89,7 @@ let A = InsightArray(M), v = InsightArray(V)
     @test_throws "cannot run on an InsightArray" (at -> V[at]).(InsightArray([1]))
     @test_throws "broadcast over both" (x -> count(>(x), v)).(v)
     @test_throws "broadcast over both" (x -> sum(x .* v)).(v)
+    @test_throws "share its random numbers" map(x -> x + randn(), A)
     @test_throws "holds numbers" string.(A)
     @test_throws "cannot hold" A .+ big"1.0"
     @test_throws "no dot" Insight.sum.(A)

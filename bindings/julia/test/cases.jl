@@ -45,10 +45,12 @@ end
 
 function is_same(found, expected)
     if expected isa Vector
-        return length(found) == length(expected) && all(is_same(found[i], expected[i]) for i in eachindex(expected))
+        return length(found) == length(expected) &&
+               all(is_same(found[i], expected[i]) for i in eachindex(expected))
     end
     expected isa String && return lowercase(string(found)) == expected
-    expected isa InsightArray || return is_close(Any[only(found)], Any[expected]) && ndims(found) == 0
+    expected isa InsightArray ||
+        return is_close(Any[only(found)], Any[expected]) && ndims(found) == 0
     return (eltype(found), size(found)) == (eltype(expected), size(expected)) &&
            is_close(Array(found), Array(expected))
 end

@@ -17,12 +17,15 @@ const S = [4.0 1 2; -1 5 0.5; 2 3 6]
     dot(z, z)
     norm(A), norm(v, 1)
     diag(A, 1), diagm(v), tril(A), triu(A, 1), svdvals(A), normalize(v)
-    mul!(copy(A), S, A), mul!(copy(v), S, v, 2, 3)
+    mul!(copy(A), S, A), mul!(copy(v), S, v, 2, 3), mul!(copy(v), M, A[1, :]), mul!(S, v, v')
+    Diagonal(v) * A, S * Diagonal(V), A * (1:5), view(M, :, 1:3) * v, V * v', one(S)
+    dot(v, S, v), issymmetric(A * A'), ishermitian(S)
+    lmul!(2, copy(A)), axpy!(2, A, copy(A)), transpose!(copy(A'), A), tril!(A), normalize!(v)
 end
 
 @agree (A = M, S = S) may_download = true begin
     svd(A).S, qr(A).R, lu(S).U, eigvals(S), pinv(A), opnorm(A), rank(A), cond(S), exp(S)
-    Diagonal(V) * A, UpperTriangular(S) * V
+    UpperTriangular(S) * V
 end
 
 let A = InsightArray(M)

@@ -37,7 +37,7 @@ end
     Threads.@threads for at in 1:4
         for round in 1:10
             totals[at] += sum(InsightArray([1.0, 2.0]) .* at)
-            shared[at] += 1
+            (isodd(at) ? shared : shared')[at] += 1
             round == 5 && GC.gc(false)
         end
     end

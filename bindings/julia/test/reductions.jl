@@ -24,12 +24,16 @@ end
     filter(>(0), A)
     sort(v), sort(v; rev = true), sort(A; dims = 2), sort(A; dims = 1, by = abs)
     sortperm(v; rev = true)
+    partialsort(A[:], 4), partialsortperm(A[:], 1:3; rev = true)
+    sum!(copy(v), A), maximum!(abs, A[1:1, :], A), prod!(v, A; init = false)
+    cumsum!(similar(v), v), cumsum!(similar(A), Int8(100) .* (A .> 0); dims = 2)
 end
 
 @agree (A = M, C = CUBE, v = V) may_download = true begin
     findall(>(0), A), findall(v .> 0), findall(C .== 99)
     findmax(A; dims = 2), argmin(C; dims = 3), argmax(C; dims = (1, 2)), findmax(abs, A)
-    extrema(A; dims = 1), quantile(v, 0.3)
+    extrema(A; dims = 1), quantile(v, 0.3), cor(A; dims = 2), sum!(zeros(3), A)
+    sort(A; dims = 2, lt = >), sortperm(A; dims = 1)
 end
 
 # Of equal elements, the first is that in column-major order.
@@ -41,6 +45,7 @@ let A = InsightArray(M)
     @test_throws ArgumentError sum(A; dims = 0)
     @test_throws ArgumentError sum(A; dims = -1)
     @test_throws ArgumentError maximum(A[1:0])
+    @test_throws DimensionMismatch sum!(zeros(5), A)
     @test_throws "must be Bool" any(A)
     @test_throws "Insight.scan" reduce(-, A)
 end

@@ -1,12 +1,14 @@
 # Runs the test files that the arguments name, or all.
 
-using Insight, LinearAlgebra, Statistics, Test
+using Insight, LinearAlgebra, Random, Statistics, Test
 
 include("support.jl")
 
 # The last adds a GPU to this process.
-const FILES =
-    ["array", "broadcast", "reductions", "linalg", "functions", "cases", "process", "examples", "gpu"]
+const FILES = [
+    "array", "broadcast", "reductions", "linalg", "functions", "cases", "process", "examples",
+    "gpu",
+]
 
 @testset verbose = true "Insight" begin
     @test isempty(detect_ambiguities(Insight.Internal))
