@@ -48,11 +48,17 @@ function operand(x, model::InsightArray, dims::Dims)
     return walk(upload(x isa Tuple ? collect(promote(x...)) : x, device(model)), model, dims)
 end
 
+"A new array of size `dims`. It never takes the handle itself, which may be an argument's."
+function stretched(handle::Handle, dims::Dims)
+    is_whole = shape_of(handle) == dims
+    return InsightArray(is_whole ? new_handle(handle) : apply("broadcast_to", handle, dims), dims)
+end
+
 "An expression's elements, in a new array of size `dims`."
 function evaluate(bc::Broadcasted, model::InsightArray, dims::Dims)
     in_new_expression() do
         result = operand(walk(bc, model, dims), model, dims)
-        result isa Traced && return compute("broadcast_to", untraced(result), dims)
+        result isa Traced && return stretched(untraced(result), dims)
         result isa Number && return filled(model, result, dims)
         given = nameof(typeof(result))
         throw(ArgumentError("an InsightArray holds numbers, and `$(bc.f)` gives a $given"))

@@ -123,7 +123,9 @@ Has `f` call `body` for each choice of `count` types that includes a traced one.
 method for a narrower type of plain number, that type must be among them too.
 """
 function define_traced(body, f, types::Tuple = REALS; count = 2)
-    for chosen in Iterators.product(fill(types, count)...)
+    # `Iterators.product` would be compiled afresh for each tuple of types.
+    for choice in 0:length(types)^count-1
+        chosen = Any[types...][digits(choice; base = length(types), pad = count).+1]
         any(T -> T <: Traced, chosen) || continue
         names = [:x, :y, :z][1:count]
         parameters = [:($name::$T) for (name, T) in zip(names, chosen)]

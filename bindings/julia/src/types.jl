@@ -72,12 +72,15 @@ const InsightVector{T} = InsightArray{T,1}
 "An [`InsightArray`](@ref) with two dimensions."
 const InsightMatrix{T} = InsightArray{T,2}
 
-function InsightArray(handle::Handle)
+function shape_of(handle::Handle)
     ndim = Int(@fetched Csize_t ins_array_ndim(handle::Ptr{Cvoid}))
     shape = Vector{Int}(undef, ndim)
     @checked ins_array_shape(handle::Ptr{Cvoid}, shape::Ptr{Int}, ndim::Csize_t)
-    return InsightArray{dtype(handle),ndim}(handle, (shape...,))
+    return (shape...,)
 end
+
+InsightArray(handle::Handle, dims::Dims = shape_of(handle)) =
+    InsightArray{dtype(handle),length(dims)}(handle, dims)
 
 Base.size(A::InsightArray) = A.size
 
