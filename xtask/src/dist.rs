@@ -22,7 +22,7 @@ pub(crate) fn run(profile: Profile) -> Result<PathBuf> {
     for (name, demo) in demos::build(None, profile)? {
         copy(&demo, &folder.join(format!("demo-{name}{EXE_SUFFIX}")))?;
     }
-    let mut bytes = strip(&folder)?;
+    let mut bytes = shrink(&folder, profile)?;
     let root = cargo::root();
     bytes += copy_folder(&root.join("bench/insight_bench"), &folder.join("insight_bench"))?;
     bytes += copy_folder(&root.join("docs"), &folder.join("docs"))?;
@@ -35,13 +35,13 @@ pub(crate) fn run(profile: Profile) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Takes the names of functions out of the programs and plugins in a folder, where the system can,
-/// and gives their size. Those names are a fifth of it. The originals keep them, for profilers.
-fn strip(folder: &Path) -> Result<u64> {
+/// Takes the names of functions out of a release's programs and plugins, where the system can, and
+/// gives their size. Those names are a fifth of it. The originals keep them, for profilers.
+fn shrink(folder: &Path, profile: Profile) -> Result<u64> {
     let mut bytes = 0;
     for entry in fs::read_dir(folder)? {
         let file = entry?.path();
-        if !Command::new("strip").arg("-x").arg(&file).succeeds() {
+        if matches!(profile, Profile::Release) && !Command::new("strip").arg(&file).succeeds() {
             eprintln!("warning: could not strip {}", file.display());
         }
         bytes += file.metadata()?.len();
