@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -66,7 +66,7 @@ class Cell:
             ins.eval(result)
             return result
 
-        check(np.asarray(ours()), np.asarray(theirs()))
+        check(np.asarray(ours()), np.asarray(theirs()), given.values())
         mine, peer = medians([ours, theirs], rounds)
         if mine > peer:
             # A loss is worth a wait for the compiler.
@@ -88,10 +88,14 @@ def medians(calls: list[Callable[[], object]], rounds: int) -> list[float]:
     return [statistics.median(side) for side in zip(*turns)]
 
 
-def check(found: np.ndarray, expected: np.ndarray) -> None:
+def check(
+    found: np.ndarray, expected: np.ndarray, inputs: Iterable[np.ndarray]
+) -> None:
+    """SciPy may give doubles that it worked out in the precision of its inputs."""
     if found.shape != expected.shape:
         raise Failure(f"its shape is {found.shape}, not {expected.shape}")
-    tolerance = TOLERANCES.get(found.real.dtype.name, 0)
+    tolerance = max(TOLERANCES.get(x.real.dtype.name, 0) for x in [found, *inputs])
+    tolerance *= found.dtype.kind in "fc"
     step = math.ceil(found.size / 1e5) or 1
     found, expected = found.flat[::step], expected.flat[::step]
     leeway = tolerance and tolerance * np.max(np.abs(expected), initial=0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import scipy.signal
 
-from .cell import Cell, random
+from .cell import Cell, Make, random
 
 ALONG_AN_AXIS = """\
 signal.sosfilt(sos, x, axis=AXIS)
@@ -40,15 +40,15 @@ signal.medfilt2d(x, 3)
 signal.wiener(x, 5)"""
 
 
-def cells() -> Iterator[Cell]:
+def inputs(shape: tuple[int, ...], dtype: str) -> dict[str, Make]:
+    """A transfer function stays in double precision, where it keeps its digits."""
     b, a = scipy.signal.butter(4, 0.2)
-    sos = scipy.signal.butter(8, 0.2, output="sos")
-    filters = {
-        "b": lambda: b,
-        "a": lambda: a,
-        "sos": lambda: sos.astype("float32"),
-        "taps": random(31),
-    }
+    sos = scipy.signal.butter(8, 0.2, output="sos").astype(dtype)
+    filters: dict[str, Make] = {"b": lambda: b, "a": lambda: a, "sos": lambda: sos}
+    return filters | {"taps": random(31, dtype), "x": random(shape, dtype)}
+
+
+def cells() -> Iterator[Cell]:
     for codes, shape, dtype, axis in [
         (ALONG_AN_AXIS + "\n" + ON_A_ROW, (10**4,), "float64", 0),
         (ALONG_AN_AXIS + "\n" + ON_A_ROW, (10**6,), "float32", 0),
@@ -58,6 +58,5 @@ def cells() -> Iterator[Cell]:
         (ON_AN_IMAGE, (100, 100), "float64", 0),
         (ON_AN_IMAGE, (1000, 1000), "float32", 0),
     ]:
-        inputs = filters | {"x": random(shape, dtype)}
         for code in codes.replace("AXIS", str(axis)).splitlines():
-            yield Cell(code, f"{shape} {dtype}", inputs)
+            yield Cell(code, f"{shape} {dtype}", inputs(shape, dtype))
