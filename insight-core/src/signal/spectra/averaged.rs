@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::options::{Average, Options, Periodogram, Welch};
 use super::segments::{Segments, arranged, energy, padded};
-use super::sizes::{Sizes, check_rate};
+use super::sizes::Sizes;
 use super::ticks::nothing;
 use crate::error::bail;
 use crate::signal::blocks::Blocks;
+use crate::signal::host::positive;
 use crate::signal::table::working_dtype;
 use crate::{Array, Result, median, result_type};
 use crate::{add, complex, conj, divide, imag, multiply, real};
@@ -90,7 +91,7 @@ fn average_energy(segments: &Segments, timeline: &Array, average: Average) -> Re
 }
 
 fn of_nothing(name: &str, options: &Options, shape: &[usize], x: &Array) -> Result<PowerSpectrum> {
-    check_rate(name, options.fs)?;
+    positive(name, "the sample rate", options.fs)?;
     let power = nothing(shape, x.device())?;
     Ok(PowerSpectrum { frequencies: power.clone(), power })
 }

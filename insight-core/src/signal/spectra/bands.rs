@@ -1,9 +1,9 @@
 //! Banks of triangular filters that are evenly spaced in pitch.
 
 use super::scales::{BarkScale, MelScale, Scale};
-use super::sizes::check_rate;
 use super::ticks::{counted, frequencies};
 use crate::error::bail;
+use crate::signal::host::positive;
 use crate::signal::table::brought;
 use crate::{Array, DType, Device, Result, s};
 use crate::{add, divide, greater, maximum, minimum, multiply, subtract};
@@ -83,7 +83,7 @@ pub(super) fn filters(
     Bands { count, scale, fmin, fmax, norm }: Bands<impl Scale>,
     beside: Device,
 ) -> Result<(Array, Array)> {
-    check_rate(name, fs)?;
+    positive(name, "the sample rate", fs)?;
     let fmax = fmax.unwrap_or(fs / 2.0);
     if count == 0 || nfft == 0 {
         bail!(Value, "{name}: the number of bands ({count}) and nfft ({nfft}) must be at least 1");

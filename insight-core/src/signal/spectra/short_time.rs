@@ -6,9 +6,10 @@ use super::bands::{Bands, filters};
 use super::options::{MelSpectrogram, Options, Spectrogram, SpectrogramMode, Stft, StftBoundary};
 use super::scales::MelScale;
 use super::segments::{Segments, arranged, energy, padded};
-use super::sizes::{Sizes, check_rate};
+use super::sizes::Sizes;
 use super::ticks::nothing;
 use crate::error::bail;
+use crate::signal::host::positive;
 use crate::signal::table::brought;
 use crate::{Array, Result, UnwrapOptions, abs, angle, concat, matmul, multiply, subtract, unwrap};
 
@@ -89,7 +90,7 @@ fn over_time(
 ) -> Result<PowerOverTime> {
     let timeline = x.moveaxis(options.axis, -1)?;
     if x.size() == 0 {
-        check_rate(name, options.fs)?;
+        positive(name, "the sample rate", options.fs)?;
         let power = nothing(x.shape(), x.device())?;
         return Ok(PowerOverTime { frequencies: power.clone(), times: power.clone(), power });
     }

@@ -3,6 +3,7 @@
 use super::options::{Options, Scaling};
 use crate::error::bail;
 use crate::signal::Window;
+use crate::signal::host::positive;
 use crate::{Array, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,7 @@ pub(super) struct Sizes {
 impl Sizes {
     /// For a signal of `len` samples, or for a stream.
     pub(super) fn of(name: &str, options: &Options, len: Option<usize>) -> Result<Self> {
-        check_rate(name, options.fs)?;
+        positive(name, "the sample rate", options.fs)?;
         let (wanted, can_shrink) = match &options.window {
             Window::Weights(weights) => (weights_len(name, weights, options.nperseg)?, false),
             _ => (options.nperseg.unwrap_or(options.usual_nperseg), true),
@@ -52,13 +53,6 @@ impl Sizes {
 
 /// The most that an array of the widest dtype could hold.
 const MOST_BINS: usize = isize::MAX as usize / 16;
-
-pub(super) fn check_rate(name: &str, fs: f64) -> Result<()> {
-    if !(fs > 0.0 && fs.is_finite()) {
-        bail!(Value, "{name}: the sample rate is {fs}, not a positive number");
-    }
-    Ok(())
-}
 
 /// What divides the transform of a segment with these weights, to give the root of a power's unit.
 pub(super) fn gain(weights: &[f64], scaling: Scaling, fs: f64) -> f64 {
