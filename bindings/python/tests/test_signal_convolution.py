@@ -56,7 +56,10 @@ def test_each_method_on_any_device(seed):
     check("convolve", x, taps, "same", "direct")
     check("correlate", image, kernel, "full", "direct")
     check("convolve2d", image, kernel, "same", "symm")
+    check("correlate2d", image, kernel, "same", "symm")
+    check("fftconvolve", x, taps)
     check("oaconvolve", x, taps)
+    assert ins.signal.choose_conv_method(x, x) == "fft"
 
 
 @modes

@@ -13,6 +13,7 @@ from support import assert_same
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*some peaks have a")
 
+MODULES = (ins.signal, scipy.signal)
 ANY = (None, None)
 EVERY_PROPERTY = dict.fromkeys(["plateau_size", "height", "threshold", "width"], ANY)
 seeds = st.integers(0, 1)
@@ -87,13 +88,18 @@ def test_peaks_on_the_device(seed):
     ours, theirs = check_find_peaks(x, distance=3, width=ANY)
     for name, expected in theirs.items():
         assert_same(ours[name], expected, ulps=4)
+    peaks = scipy.signal.find_peaks(x)[0]
+    for name in ["peak_prominences", "peak_widths"]:
+        found, expected = (getattr(it, name)(x, peaks) for it in MODULES)
+        for part, truth in zip(found, expected, strict=True):
+            assert_same(part, truth, ulps=4)
 
 
 @given(seeds)
 def test_extrema_on_the_device(seed):
     x = noise((40, 3), seed).astype(np.float32)
-    found = ins.signal.argrelmax(x, order=3)
-    assert_all_same(found, scipy.signal.argrelmax(x, order=3))
+    for name, *rest in [("argrelmax",), ("argrelmin",), ("argrelextrema", np.less)]:
+        assert_all_same(*(getattr(it, name)(x, *rest, order=3) for it in MODULES))
 
 
 @pytest.mark.parametrize("name", SIGNALS)
