@@ -79,13 +79,14 @@ pub fn load_npz(path: impl AsRef<Path>) -> Result<Npz> {
         let (mut members, mut listed) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(unzip)?;
-            listed.push((entry.header_start(), entry.name_raw().to_vec()));
+            let packing = check_packing(entry.compression(), entry.encrypted());
+            listed.push((entry.header_start(), entry.name_raw().to_vec(), packing.is_ok()));
             if entry.is_dir() {
                 continue;
             }
             let name = entry.name().map_err(unzip)?.into_owned();
             let blame = |error| within(&format!("member {name:?}"), &error);
-            let array = match check_packing(entry.compression(), entry.encrypted()) {
+            let array = match packing {
                 Ok(()) => {
                     let member = archive.by_index(index).map_err(unzip)?;
                     read_member(member, &name, file_len).map_err(blame)?
@@ -96,7 +97,9 @@ pub fn load_npz(path: impl AsRef<Path>) -> Result<Npz> {
             members.push((name.strip_suffix(".npy").unwrap_or(&name).to_owned(), array));
         }
         let mut reader = archive.into_inner();
-        listed.iter().try_for_each(|(start, name)| check_name(&mut reader, *start, name))?;
+        listed.iter().try_for_each(|(start, name, was_read)| {
+            check_listing(&mut reader, *start, name, *was_read)
+        })?;
         Ok(members)
     })?;
     for error in members.iter().filter_map(|(_, array)| array.as_ref().err()) {
@@ -134,11 +137,25 @@ fn read_member(mut member: impl Read, name: &str, file_len: u64) -> io::Result<i
     }
 }
 
-/// No checksum covers a name in the archive's list, but the member's own header repeats it.
-fn check_name(mut reader: impl Read + Seek, header: u64, listed: &[u8]) -> io::Result<()> {
-    reader.seek(SeekFrom::Start(header))?;
-    let len = Endian::Little.unsigned(&read_part(&mut reader, 30, "member header")?[26..28]);
+/// No checksum covers a name or a packing in the archive's list, but the member's own header
+/// repeats both.
+fn check_listing(
+    mut reader: impl Read + Seek,
+    start: u64,
+    listed: &[u8],
+    was_read: bool,
+) -> io::Result<()> {
+    const ENCRYPTED: u64 = 1;
+    const STORED_OR_DEFLATED: [u64; 2] = [0, 8];
+
+    reader.seek(SeekFrom::Start(start))?;
+    let header = read_part(&mut reader, 30, "member header")?;
+    let [flags, method, len] = [6, 8, 26].map(|at| Endian::Little.unsigned(&header[at..at + 2]));
     let own = read_part(reader, len, "member name")?;
+    if !was_read && flags & ENCRYPTED == 0 && STORED_OR_DEFLATED.contains(&method) {
+        let name = String::from_utf8_lossy(listed);
+        refuse!("it is damaged: member {name:?} is not packed as its list says");
+    }
     if own != listed {
         let [listed, own] = [listed, &own].map(String::from_utf8_lossy);
         refuse!("it is damaged: member {listed:?} is also named {own:?}");
