@@ -1,9 +1,6 @@
 """The cells of array code."""
 
 from collections.abc import Iterator
-from functools import partial
-
-import numpy as np
 
 from .cell import RNG, Cell, Make, random
 
@@ -67,19 +64,20 @@ def axes() -> Iterator[Cell]:
             )
 
 
+def positions(size: int) -> Make:
+    return lambda: RNG.integers(0, size, size)
+
+
 def picks() -> Iterator[Cell]:
     codes = """x[x > 0.5]; x[x > 0.999]; xp.where(x > y, x, y); xp.concat([x, y]);
         xp.stack([x, y], axis=1); xp.nonzero(x > 0.999)[0]; xp.median(x); xp.repeat(x, 3);
         xp.searchsorted(xp.sort(x), y); xp.sort(xp.partition(x, 99)[:100])"""
     for size in [10**4, MILLION]:
         yield from each(codes, size)
-        inputs = {
-            "x": random(size),
-            "at": lambda size=size: RNG.integers(0, size, size),
-        }
+        inputs = {"x": random(size), "at": positions(size)}
         yield Cell("x[at]", f"{size} float32", inputs)
         yield Cell("xp.bincount(at)", f"{size} int64", inputs)
-    rows = {"x": random((10**4, 100)), "at": lambda: np.arange(10**4)[::-1].copy()}
+    rows = {"x": random((10**4, 100)), "at": positions(10**4)}
     yield Cell("x[at]", "rows of (10000, 100) float32", rows)
 
 

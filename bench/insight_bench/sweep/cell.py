@@ -35,7 +35,7 @@ def random(shape: int | tuple[int, ...], dtype: str = "float32") -> Make:
         rng, kind = RNG, np.dtype(dtype).kind
         if kind in "biu":
             return rng.integers(0, 2 if kind == "b" else 100, shape, np.dtype(dtype))
-        part: Make = partial(rng.random, shape, np.finfo(dtype).dtype)
+        part: Any = partial(rng.random, shape, np.finfo(dtype).dtype)
         return part() + 1j * part() if kind == "c" else part()
 
     return make

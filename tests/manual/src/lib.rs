@@ -14,7 +14,6 @@ pages! {
     arrays "docs/arrays.md"
     linalg "docs/linalg.md"
     compiler "docs/compiler.md"
-    files "docs/files.md"
     design "docs/signal/design.md"
     files "docs/files.md"
     interop "docs/interop.md"
